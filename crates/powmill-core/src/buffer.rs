@@ -1,0 +1,157 @@
+//! Word storage that is wiped when dropped. It never grows, so no stale copy is left behind.
+
+use alloc::boxed::Box;
+use alloc::format;
+use alloc::vec::Vec;
+use core::ops::{Deref, DerefMut};
+
+use crate::error::{ErrorKind, Result, fail};
+
+/// Overwrites `words` with zeros in a way that the compiler cannot remove.
+#[inline]
+pub fn wipe(words: &mut [u64]) {
+    words.fill(0);
+    zeroize::optimization_barrier(words);
+}
+
+/// Up to this many limbs are held in place: at 256 bits an allocation costs as much as a product.
+const INLINE: usize = 4;
+
+#[derive(Clone)]
+enum Store {
+    Inline([u64; INLINE]),
+    Heap(Box<[u64]>),
+}
+
+/// The limbs of a number, least significant first.
+#[derive(Clone)]
+pub struct Limbs {
+    store: Store,
+    len: usize,
+}
+
+impl Limbs {
+    /// `len` zero limbs.
+    #[inline]
+    pub fn zero(len: usize) -> Self {
+        let store =
+            if len <= INLINE { Store::Inline([0; INLINE]) } else { Store::Heap(alloc::vec![0; len].into()) };
+        Self { store, len }
+    }
+
+    /// A copy of `limbs`.
+    #[inline]
+    pub fn copy_of(limbs: &[u64]) -> Self {
+        Self::resized(limbs, limbs.len())
+    }
+
+    /// `limbs` modulo `2^(64·len)`, in exactly `len` limbs.
+    #[inline]
+    pub fn resized(limbs: &[u64], len: usize) -> Self {
+        let mut copy = Self::zero(len);
+        let kept = len.min(limbs.len());
+        copy[..kept].copy_from_slice(&limbs[..kept]);
+        copy
+    }
+
+    /// Keeps at most `len` limbs. The rest are still wiped on drop.
+    #[inline]
+    pub fn truncate(&mut self, len: usize) {
+        self.len = self.len.min(len);
+    }
+
+    #[inline]
+    fn all_mut(&mut self) -> &mut [u64] {
+        match &mut self.store {
+            Store::Inline(limbs) => limbs,
+            Store::Heap(limbs) => limbs,
+        }
+    }
+}
+
+impl Deref for Limbs {
+    type Target = [u64];
+
+    #[inline]
+    fn deref(&self) -> &[u64] {
+        match &self.store {
+            Store::Inline(limbs) => &limbs[..self.len],
+            Store::Heap(limbs) => &limbs[..self.len],
+        }
+    }
+}
+
+impl DerefMut for Limbs {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut [u64] {
+        let len = self.len;
+        &mut self.all_mut()[..len]
+    }
+}
+
+impl Drop for Limbs {
+    #[inline]
+    fn drop(&mut self) {
+        match &mut self.store {
+            Store::Inline(limbs) => wipe(limbs),
+            Store::Heap(limbs) => wipe(limbs),
+        }
+    }
+}
+
+/// Words in a cache line.
+pub const LINE: usize = 8;
+
+/// Ring elements, tables and scratch space: words that start on a cache line, so no vector load splits.
+pub struct Buffer {
+    words: Vec<u64>,
+    start: usize,
+}
+
+impl Buffer {
+    /// `len` zero words. For sizes that are a small multiple of the modulus.
+    #[inline]
+    pub fn zero(len: usize) -> Self {
+        Self::align(Vec::with_capacity(len + LINE - 1), len)
+    }
+
+    /// `len` zero words, or an error if the system refuses them. For tables.
+    pub fn try_zero(len: usize) -> Result<Self> {
+        let mut words = Vec::new();
+        if words.try_reserve_exact(len.saturating_add(LINE - 1)).is_err() {
+            let bytes = len.saturating_mul(8);
+            return fail(ErrorKind::OutOfMemory, format!("the system refused {bytes} bytes for a table"));
+        }
+        Ok(Self::align(words, len))
+    }
+
+    #[inline]
+    fn align(mut words: Vec<u64>, len: usize) -> Self {
+        let start = words.as_ptr().addr().wrapping_neg() / 8 % LINE;
+        words.resize(start + len, 0);
+        Self { words, start }
+    }
+}
+
+impl Deref for Buffer {
+    type Target = [u64];
+
+    #[inline]
+    fn deref(&self) -> &[u64] {
+        &self.words[self.start..]
+    }
+}
+
+impl DerefMut for Buffer {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut [u64] {
+        &mut self.words[self.start..]
+    }
+}
+
+impl Drop for Buffer {
+    #[inline]
+    fn drop(&mut self) {
+        wipe(&mut self.words);
+    }
+}

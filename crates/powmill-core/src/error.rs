@@ -1,0 +1,59 @@
+//! The one error type.
+
+use alloc::borrow::Cow;
+
+/// What went wrong, for programs to act on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// Text is not a number, or is negative where only a natural number will do.
+    InvalidNumber,
+    /// The modulus is zero, or what was declared about it is untrue.
+    InvalidModulus,
+    /// A number is past one of the size limits.
+    TooLarge,
+    /// The base has no inverse, which a negative exponent or the method needs.
+    NoInverse,
+    /// The exponent is longer than its declared length.
+    ExponentTooLong,
+    /// An option or argument has no meaning here, or would expose a secret.
+    InvalidOption,
+    /// A table does not fit the memory budget, or the system refused the memory.
+    OutOfMemory,
+    /// A table file is truncated, corrupted, newer than this release, or not a table.
+    InvalidTable,
+    /// Reading or writing a file failed.
+    Io,
+    /// The caller asked for the work to stop.
+    Cancelled,
+}
+
+/// A failure, with a message that names its cause. Messages never hold an operand's value.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{message}")]
+pub struct Error {
+    kind: ErrorKind,
+    message: Cow<'static, str>,
+}
+
+impl Error {
+    /// What went wrong.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+}
+
+/// The result of anything that can fail.
+pub type Result<T> = core::result::Result<T, Error>;
+
+/// Makes an error. A free function, so that it stays out of the stable interface.
+#[cold]
+pub fn error(kind: ErrorKind, message: impl Into<Cow<'static, str>>) -> Error {
+    Error { kind, message: message.into() }
+}
+
+/// Fails with a new error.
+#[cold]
+pub fn fail<T>(kind: ErrorKind, message: impl Into<Cow<'static, str>>) -> Result<T> {
+    Err(error(kind, message))
+}

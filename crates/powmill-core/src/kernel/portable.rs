@@ -1,0 +1,70 @@
+//! The scalar kernel in plain Rust: what any CPU runs, and the readable twin of the assembly.
+
+/// `a·b + c + d` as (low, high). It cannot overflow: `(B-1)² + 2(B-1) = B² - 1`.
+#[inline(always)]
+pub fn mul_add(a: u64, b: u64, c: u64, d: u64) -> (u64, u64) {
+    let sum = u128::from(a) * u128::from(b) + u128::from(c) + u128::from(d);
+    (sum as u64, (sum >> 64) as u64)
+}
+
+/// `a + b + carry` as (sum, carry), for a carry of 0 or 1.
+#[inline(always)]
+pub fn add_carry(a: u64, b: u64, carry: u64) -> (u64, u64) {
+    let sum = u128::from(a) + u128::from(b) + u128::from(carry);
+    (sum as u64, (sum >> 64) as u64)
+}
+
+/// `a - b - borrow` as (difference, borrow), for a borrow of 0 or 1.
+#[inline(always)]
+pub fn sub_borrow(a: u64, b: u64, borrow: u64) -> (u64, u64) {
+    let difference = u128::from(a).wrapping_sub(u128::from(b) + u128::from(borrow));
+    (difference as u64, (difference >> 127) as u64)
+}
+
+/// `acc += a·word` over `a.len()` limbs; returns the limb carried out.
+#[inline(always)]
+pub fn add_mul_word(acc: &mut [u64], a: &[u64], word: u64) -> u64 {
+    let mut carry = 0;
+    for (acc, &a) in acc.iter_mut().zip(a) {
+        (*acc, carry) = mul_add(a, word, *acc, carry);
+    }
+    carry
+}
+
+#[inline(always)]
+pub fn mul(out: &mut [u64], a: &[u64], b: &[u64]) {
+    out[..a.len()].fill(0);
+    for (i, &word) in b.iter().enumerate() {
+        out[i + a.len()] = add_mul_word(&mut out[i..], a, word);
+    }
+}
+
+#[inline(always)]
+pub fn square(out: &mut [u64], a: &[u64]) {
+    out.fill(0);
+    for (i, &word) in a.iter().enumerate() {
+        out[i + a.len()] = add_mul_word(&mut out[2 * i + 1..], &a[i + 1..], word);
+    }
+    // Double the products above the diagonal and add the diagonal.
+    let (mut shifted_out, mut carry) = (0, 0);
+    for (pair, &word) in out.chunks_exact_mut(2).zip(a) {
+        let doubled = [pair[0] << 1 | shifted_out, pair[1] << 1 | pair[0] >> 63];
+        shifted_out = pair[1] >> 63;
+        let high;
+        (pair[0], high) = mul_add(word, word, doubled[0], carry);
+        (pair[1], carry) = add_carry(doubled[1], high, 0);
+    }
+}
+
+#[inline(always)]
+pub fn reduce(wide: &mut [u64], modulus: &[u64], neg_inverse: u64) -> u64 {
+    let len = modulus.len();
+    let mut top = 0;
+    for i in 0..len {
+        let digit = wide[i].wrapping_mul(neg_inverse);
+        let carry = add_mul_word(&mut wide[i..], modulus, digit);
+        wide[i] = digit;
+        (wide[i + len], top) = add_carry(wide[i + len], carry, top);
+    }
+    top
+}

@@ -1,0 +1,133 @@
+//! Products of any size: schoolbook kernels below a threshold, Karatsuba above it.
+
+use super::limbs;
+use crate::buffer::Limbs;
+use crate::kernel::{Scalar, carry};
+use crate::secret::Mask;
+
+/// The limb count from which a product is split.
+pub const KARATSUBA_MUL: usize = 32;
+/// The limb count from which a square is split.
+pub const KARATSUBA_SQUARE: usize = 64;
+/// The limb count from which a low half product is split.
+pub const SPLIT_LOW: usize = 24;
+
+/// Scratch words enough for any function here, on operands of up to `len` limbs.
+#[inline]
+pub fn scratch_len(len: usize) -> usize {
+    // A level of h = ⌈len/2⌉ takes 4h, so all levels take under 4·len plus 4 for each rounding up.
+    // Cutting an uneven product into pieces takes 2·len more.
+    if len < SPLIT_LOW { 0 } else { 6 * len + 128 }
+}
+
+/// `a·b`, in `a.len() + b.len()` limbs.
+pub fn product(kernel: Scalar, a: &[u64], b: &[u64]) -> Limbs {
+    let mut out = Limbs::zero(a.len() + b.len());
+    let shorter = a.len().min(b.len());
+    mul(kernel, &mut out, a, b, &mut Limbs::zero(scratch_len(2 * shorter)));
+    out
+}
+
+/// `a·b` modulo `2^(64·len)`.
+pub fn low_product(kernel: Scalar, a: &[u64], b: &[u64], len: usize) -> Limbs {
+    let mut out = Limbs::zero(len);
+    let (a, b) = (Limbs::resized(a, len), Limbs::resized(b, len));
+    mul_low(kernel, &mut out, &a, &b, &mut Limbs::zero(scratch_len(len)));
+    out
+}
+
+/// `out = a·b`, in `a.len() + b.len()` limbs.
+#[inline]
+pub fn mul(kernel: Scalar, out: &mut [u64], a: &[u64], b: &[u64], scratch: &mut [u64]) {
+    let (long, short) = if a.len() >= b.len() { (a, b) } else { (b, a) };
+    if short.len() < KARATSUBA_MUL {
+        kernel.mul(out, long, short);
+    } else if short.len() > long.len().div_ceil(2) {
+        karatsuba_mul(kernel, out, long, short, scratch);
+    } else {
+        mul_in_pieces(kernel, out, long, short, scratch);
+    }
+}
+
+/// `out = a²`, in `2·a.len()` limbs.
+#[inline]
+pub fn square(kernel: Scalar, out: &mut [u64], a: &[u64], scratch: &mut [u64]) {
+    if a.len() < KARATSUBA_SQUARE { kernel.square(out, a) } else { karatsuba_square(kernel, out, a, scratch) }
+}
+
+/// `out = a·b` modulo `2^(64·len)`, where all three have `len` limbs.
+pub fn mul_low(kernel: Scalar, out: &mut [u64], a: &[u64], b: &[u64], scratch: &mut [u64]) {
+    let len = out.len();
+    if len < SPLIT_LOW {
+        out.fill(0);
+        for (i, &word) in b.iter().enumerate() {
+            kernel.add_mul_word(&mut out[i..], &a[..len - i], word);
+        }
+        return;
+    }
+    // An uneven split, after Mulders (2000): one large full product and two small low ones.
+    let small = len / 3;
+    let large = len - small;
+    let (part, scratch) = scratch.split_at_mut(2 * large);
+    mul(kernel, part, &a[..large], &b[..large], scratch);
+    out.copy_from_slice(&part[..len]);
+    for (high, low) in [(a, b), (b, a)] {
+        mul_low(kernel, &mut part[..small], &high[large..], &low[..small], scratch);
+        carry::add_assign(&mut out[large..], &part[..small]);
+    }
+}
+
+fn mul_in_pieces(kernel: Scalar, out: &mut [u64], long: &[u64], short: &[u64], scratch: &mut [u64]) {
+    let step = short.len();
+    let (part, scratch) = scratch.split_at_mut(2 * step);
+    out.fill(0);
+    for (i, piece) in long.chunks(step).enumerate() {
+        let part = &mut part[..step + piece.len()];
+        mul(kernel, part, short, piece, scratch);
+        carry::add_assign(&mut out[i * step..][..part.len()], part);
+    }
+}
+
+/// `out = |low - high|`; true if `high` is the larger.
+fn difference(out: &mut [u64], low: &[u64], high: &[u64]) -> Mask {
+    out.copy_from_slice(low);
+    let negative = Mask::from_bit(limbs::sub(out, high));
+    limbs::negate_if(out, negative);
+    negative
+}
+
+/// The subtractive form, `a0·b1 + a1·b0 = a0·b0 + a1·b1 - (a0 - a1)(b0 - b1)`: no operand grows a limb.
+fn karatsuba_mul(kernel: Scalar, out: &mut [u64], a: &[u64], b: &[u64], scratch: &mut [u64]) {
+    let half = a.len().div_ceil(2);
+    let ((a0, a1), (b0, b1)) = (a.split_at(half), b.split_at(half));
+    let (cross, scratch) = scratch.split_at_mut(2 * half);
+    let (a_difference, b_difference) = out[..2 * half].split_at_mut(half);
+    let (a_negative, b_negative) = (difference(a_difference, a0, a1), difference(b_difference, b0, b1));
+    mul(kernel, cross, a_difference, b_difference, scratch);
+    let (low, high) = out.split_at_mut(2 * half);
+    mul(kernel, low, a0, b0, scratch);
+    mul(kernel, high, a1, b1, scratch);
+
+    let subtract = Mask::equal(a_negative.word(), b_negative.word());
+    let mut top = subtract.word().wrapping_add(limbs::negate_if(cross, subtract));
+    top = top.wrapping_add(limbs::add(cross, low)).wrapping_add(limbs::add(cross, high));
+    top += carry::add_assign(&mut out[half..3 * half], cross);
+    limbs::add_word(&mut out[3 * half..], top);
+}
+
+fn karatsuba_square(kernel: Scalar, out: &mut [u64], a: &[u64], scratch: &mut [u64]) {
+    let half = a.len().div_ceil(2);
+    let (a0, a1) = a.split_at(half);
+    let (cross, scratch) = scratch.split_at_mut(2 * half);
+    difference(&mut out[..half], a0, a1);
+    square(kernel, cross, &out[..half], scratch);
+    let (low, high) = out.split_at_mut(2 * half);
+    square(kernel, low, a0, scratch);
+    square(kernel, high, a1, scratch);
+
+    let middle = &mut scratch[..2 * half];
+    middle.copy_from_slice(low);
+    let mut top = limbs::add(middle, high) - carry::sub_assign(middle, cross);
+    top += carry::add_assign(&mut out[half..3 * half], middle);
+    limbs::add_word(&mut out[3 * half..], top);
+}
