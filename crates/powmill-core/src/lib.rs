@@ -20,6 +20,7 @@ pub mod error;
 pub mod kernel;
 pub mod limits;
 pub mod natural;
+pub mod pow;
 pub mod ring;
 pub mod secret;
 pub mod stop;

@@ -1,5 +1,7 @@
 //! The arithmetic that every exponentiation method is written against.
 
+pub mod counting;
+
 use crate::buffer::Buffer;
 
 /// The most lanes that a ring has.

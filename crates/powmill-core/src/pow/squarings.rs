@@ -1,0 +1,21 @@
+//! A run of squarings that can be cancelled.
+
+use crate::error::Result;
+use crate::ring::Ring;
+use crate::stop::Stop;
+
+/// `acc = acc^(2^times)`.
+#[inline(always)]
+pub fn square_times<R: Ring + ?Sized>(
+    ring: &R,
+    acc: &mut [u64],
+    times: usize,
+    scratch: &mut [u64],
+    stop: Stop,
+) -> Result<()> {
+    for _ in 0..times {
+        stop.check()?;
+        ring.square(acc, scratch);
+    }
+    Ok(())
+}

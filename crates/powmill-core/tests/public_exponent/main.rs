@@ -1,0 +1,4 @@
+//! The methods for a public exponent, on a toy ring.
+
+mod sliding;
+mod support;
