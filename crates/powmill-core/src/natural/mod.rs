@@ -2,9 +2,12 @@
 
 pub mod divide;
 mod integer;
+pub mod inverse;
 pub mod limbs;
 pub mod multiply;
 mod reciprocal;
+pub mod sqrt;
+mod text;
 mod unsigned;
 
 pub use divide::{Divisor, WordDivisor};

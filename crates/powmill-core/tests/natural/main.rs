@@ -1,6 +1,11 @@
 //! Integer arithmetic and text against num-bigint, on every scalar kernel that the CPU has.
 
 mod divide;
+mod inverse;
+mod limbs;
+mod multiply;
+mod sqrt;
+mod text;
 
 use powmill_core::kernel::{Backend, Scalar};
 use powmill_testkit::{BigUint, Inputs, report_skipped};
