@@ -1,3 +1,87 @@
-//! Project commands.
+//! Project commands: `cargo xtask COMMAND`.
 
-fn main() {}
+mod adx;
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitCode};
+
+const USAGE: &str = "usage: cargo xtask COMMAND
+
+  test              run every test
+  lint              run rustfmt, clippy and rustdoc, and check the generated kernels
+  bench [FILTER]    compare with GMP and OpenSSL; --quick takes fewer rounds
+  generate          rewrite the generated kernels";
+
+type Outcome = Result<(), String>;
+
+fn main() -> ExitCode {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    let arguments: Vec<&str> = arguments.iter().map(String::as_str).collect();
+    let outcome = match arguments[..] {
+        ["test"] => test(),
+        ["lint"] => lint(),
+        ["bench", ref rest @ ..] => {
+            cargo(&[&["run", "--release", "--manifest-path", BENCH, "--"], rest].concat())
+        }
+        ["generate"] => generate(),
+        _ => Err(USAGE.to_owned()),
+    };
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(message) => {
+            eprintln!("{message}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+const BENCH: &str = "bench/Cargo.toml";
+const GENERATED: &str = "crates/powmill-core/src/kernel/adx/generated.rs";
+
+fn test() -> Outcome {
+    cargo(&["test", "--workspace", "--all-features", "--locked"])
+}
+
+fn lint() -> Outcome {
+    let committed =
+        std::fs::read_to_string(root().join(GENERATED)).map_err(|error| format!("{GENERATED}: {error}"))?;
+    if committed.replace("\r\n", "\n") != adx::source() {
+        return Err(format!("{GENERATED} is out of date: run `cargo xtask generate`"));
+    }
+    for manifest in ["Cargo.toml", BENCH] {
+        cargo(&["fmt", "--manifest-path", manifest, "--all", "--check"])?;
+        let scope = ["--workspace", "--all-targets", "--all-features"];
+        cargo(
+            &[&["clippy", "--manifest-path", manifest, "--locked"], &scope[..], &["--", "-D", "warnings"]]
+                .concat(),
+        )?;
+    }
+    cargo(&["clippy", "--package", "powmill", "--no-default-features", "--", "-D", "warnings"])?;
+    cargo(&[
+        "--config",
+        "build.rustdocflags=['-Dwarnings']",
+        "doc",
+        "--no-deps",
+        "--package",
+        "powmill",
+        "--all-features",
+    ])
+}
+
+fn generate() -> Outcome {
+    std::fs::write(root().join(GENERATED), adx::source()).map_err(|error| format!("{GENERATED}: {error}"))
+}
+
+fn root() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("..")
+}
+
+fn cargo(arguments: &[&str]) -> Outcome {
+    let program = std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into());
+    let line = format!("cargo {}", arguments.join(" "));
+    match Command::new(program).args(arguments).current_dir(root()).status() {
+        Ok(status) if status.success() => Ok(()),
+        Ok(status) => Err(format!("`{line}` failed ({status})")),
+        Err(error) => Err(format!("`{line}` could not start: {error}")),
+    }
+}

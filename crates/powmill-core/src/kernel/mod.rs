@@ -6,6 +6,8 @@
 
 #![allow(unsafe_code)]
 
+#[cfg(target_arch = "x86_64")]
+mod adx;
 mod backend;
 pub mod carry;
 mod portable;

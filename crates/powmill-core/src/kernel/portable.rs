@@ -68,3 +68,31 @@ pub fn reduce(wide: &mut [u64], modulus: &[u64], neg_inverse: u64) -> u64 {
     }
     top
 }
+
+#[inline(always)]
+pub fn subtract_if(out: &mut [u64], a: &[u64], b: &[u64], bit: u64) -> u64 {
+    assert!(a.len() == out.len() && b.len() == out.len());
+    let mask = super::opaque(bit.wrapping_neg());
+    let mut borrow = 0;
+    for (out, (&a, &b)) in out.iter_mut().zip(a.iter().zip(b)) {
+        (*out, borrow) = sub_borrow(a, b & mask, borrow);
+    }
+    borrow
+}
+
+/// A whole Montgomery product at a length that the compiler can unroll.
+pub fn fused<const LEN: usize>(
+    acc: &mut [u64],
+    by: Option<&[u64]>,
+    modulus: &[u64],
+    neg_inverse: u64,
+    scratch: &mut [u64],
+) {
+    let (acc, modulus, wide) = (&mut acc[..LEN], &modulus[..LEN], &mut scratch[..2 * LEN]);
+    match by {
+        Some(by) => mul(wide, acc, &by[..LEN]),
+        None => square(wide, acc),
+    }
+    let carry = reduce(wide, modulus, neg_inverse);
+    subtract_if(acc, &wide[LEN..], modulus, carry);
+}

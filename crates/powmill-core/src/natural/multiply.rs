@@ -2,13 +2,13 @@
 
 use super::limbs;
 use crate::buffer::Limbs;
-use crate::kernel::{Scalar, carry};
+use crate::kernel::{Scalar, add_carry, sub_borrow};
 use crate::secret::Mask;
 
-/// The limb count from which a product is split.
-pub const KARATSUBA_MUL: usize = 32;
-/// The limb count from which a square is split.
-pub const KARATSUBA_SQUARE: usize = 64;
+/// The limb count from which a product is split. On Zen 4 a split breaks even at 32 and gains 10% at 48.
+pub const KARATSUBA_MUL: usize = 36;
+/// The limb count from which a square is split. On Zen 4 a split breaks even at 48 and gains 6% at 64.
+pub const KARATSUBA_SQUARE: usize = 56;
 /// The limb count from which a low half product is split.
 pub const SPLIT_LOW: usize = 24;
 
@@ -73,7 +73,7 @@ pub fn mul_low(kernel: Scalar, out: &mut [u64], a: &[u64], b: &[u64], scratch: &
     out.copy_from_slice(&part[..len]);
     for (high, low) in [(a, b), (b, a)] {
         mul_low(kernel, &mut part[..small], &high[large..], &low[..small], scratch);
-        carry::add_assign(&mut out[large..], &part[..small]);
+        kernel.add_assign(&mut out[large..], &part[..small]);
     }
 }
 
@@ -84,15 +84,23 @@ fn mul_in_pieces(kernel: Scalar, out: &mut [u64], long: &[u64], short: &[u64], s
     for (i, piece) in long.chunks(step).enumerate() {
         let part = &mut part[..step + piece.len()];
         mul(kernel, part, short, piece, scratch);
-        carry::add_assign(&mut out[i * step..][..part.len()], part);
+        kernel.add_assign(&mut out[i * step..][..part.len()], part);
     }
 }
 
-/// `out = |low - high|`; true if `high` is the larger.
-fn difference(out: &mut [u64], low: &[u64], high: &[u64]) -> Mask {
-    out.copy_from_slice(low);
-    let negative = Mask::from_bit(limbs::sub(out, high));
-    limbs::negate_if(out, negative);
+/// `out = |low - high|`; true if `high` is the larger. `spare` is as long as `out` and `low`.
+#[inline]
+fn difference(kernel: Scalar, out: &mut [u64], low: &[u64], high: &[u64], spare: &mut [u64]) -> Mask {
+    // Both differences and a choice are quicker than one difference and a masked negation.
+    let common = high.len();
+    let mut borrow = kernel.sub(&mut out[..common], &low[..common], high);
+    let mut reverse_borrow = kernel.sub(&mut spare[..common], high, &low[..common]);
+    for i in common..low.len() {
+        (out[i], borrow) = sub_borrow(low[i], 0, borrow);
+        (spare[i], reverse_borrow) = sub_borrow(0, low[i], reverse_borrow);
+    }
+    let negative = Mask::from_bit(borrow);
+    limbs::copy_if(out, spare, negative);
     negative
 }
 
@@ -102,32 +110,52 @@ fn karatsuba_mul(kernel: Scalar, out: &mut [u64], a: &[u64], b: &[u64], scratch:
     let ((a0, a1), (b0, b1)) = (a.split_at(half), b.split_at(half));
     let (cross, scratch) = scratch.split_at_mut(2 * half);
     let (a_difference, b_difference) = out[..2 * half].split_at_mut(half);
-    let (a_negative, b_negative) = (difference(a_difference, a0, a1), difference(b_difference, b0, b1));
+    let a_negative = difference(kernel, a_difference, a0, a1, &mut cross[..half]);
+    let b_negative = difference(kernel, b_difference, b0, b1, &mut cross[..half]);
     mul(kernel, cross, a_difference, b_difference, scratch);
     let (low, high) = out.split_at_mut(2 * half);
     mul(kernel, low, a0, b0, scratch);
     mul(kernel, high, a1, b1, scratch);
 
-    let subtract = Mask::equal(a_negative.word(), b_negative.word());
-    let mut top = subtract.word().wrapping_add(limbs::negate_if(cross, subtract));
-    top = top.wrapping_add(limbs::add(cross, low)).wrapping_add(limbs::add(cross, high));
-    top += carry::add_assign(&mut out[half..3 * half], cross);
-    limbs::add_word(&mut out[3 * half..], top);
+    // x + c = !(!x - c), so one subtraction between two masked complements serves either sign.
+    let complement = Mask::nonzero(a_negative.word() ^ b_negative.word()).word();
+    let middle = &mut scratch[..2 * half];
+    let mut top = sum(kernel, middle, low, high) ^ complement;
+    middle.iter_mut().for_each(|limb| *limb ^= complement);
+    top = top.wrapping_sub(kernel.sub_assign(middle, cross)) ^ complement;
+    middle.iter_mut().for_each(|limb| *limb ^= complement);
+    add_middle(kernel, out, middle, top);
 }
 
 fn karatsuba_square(kernel: Scalar, out: &mut [u64], a: &[u64], scratch: &mut [u64]) {
     let half = a.len().div_ceil(2);
     let (a0, a1) = a.split_at(half);
     let (cross, scratch) = scratch.split_at_mut(2 * half);
-    difference(&mut out[..half], a0, a1);
+    difference(kernel, &mut out[..half], a0, a1, &mut cross[..half]);
     square(kernel, cross, &out[..half], scratch);
     let (low, high) = out.split_at_mut(2 * half);
     square(kernel, low, a0, scratch);
     square(kernel, high, a1, scratch);
 
     let middle = &mut scratch[..2 * half];
-    middle.copy_from_slice(low);
-    let mut top = limbs::add(middle, high) - carry::sub_assign(middle, cross);
-    top += carry::add_assign(&mut out[half..3 * half], middle);
-    limbs::add_word(&mut out[3 * half..], top);
+    let top = sum(kernel, middle, low, high) - kernel.sub_assign(middle, cross);
+    add_middle(kernel, out, middle, top);
+}
+
+/// `out = low + high`, for `high` no longer than the others; returns the carry.
+#[inline]
+fn sum(kernel: Scalar, out: &mut [u64], low: &[u64], high: &[u64]) -> u64 {
+    let (common, rest) = out.split_at_mut(high.len());
+    let mut carry = kernel.add(common, &low[..high.len()], high);
+    for (out, &low) in rest.iter_mut().zip(&low[high.len()..]) {
+        (*out, carry) = add_carry(low, 0, carry);
+    }
+    carry
+}
+
+/// Adds the middle term, whose limb above `middle` is `top`, at its place in `out`.
+#[inline]
+fn add_middle(kernel: Scalar, out: &mut [u64], middle: &[u64], top: u64) {
+    let (overlap, above) = out[middle.len() / 2..].split_at_mut(middle.len());
+    limbs::add_word(above, top + kernel.add_assign(overlap, middle));
 }

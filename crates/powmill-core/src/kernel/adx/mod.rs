@@ -1,0 +1,143 @@
+//! The x86-64 scalar kernel: safe fronts for the generated assembly.
+//!
+//! A product is cut into *strips* of at most eight limbs of one operand. A strip keeps its part of
+//! the running sum in registers and touches each limb of the sum in memory once. The strips of one
+//! product are nearly equal in width, so no size pays for a thin remainder.
+//!
+//! Every `unsafe` block here rests on two facts: an [`Adx`] exists only if the CPU has ADX and BMI2,
+//! and the assembly touches just the limbs that its contract names, which the fronts check.
+
+#[rustfmt::skip]
+mod generated;
+
+use super::Backend;
+
+const WIDEST: usize = generated::MUL_STRIP.len() - 1;
+
+/// Proof that the CPU has ADX and BMI2.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Adx(());
+
+/// Calls `run(function, start, width)` for strips that cover `len` limbs.
+#[inline(always)]
+fn for_each_strip<F: Copy>(
+    functions: &[Option<F>; WIDEST + 1],
+    len: usize,
+    mut run: impl FnMut(F, usize, usize),
+) {
+    let (mut start, mut strips_left, mut width) = (0, len.div_ceil(WIDEST), WIDEST);
+    while start < len {
+        // Finds ⌈limbs left / strips left⌉, which never grows, without a division.
+        while len - start <= (width - 1) * strips_left {
+            width -= 1;
+        }
+        run(functions[width].expect("there is a strip of every width"), start, width);
+        start += width;
+        strips_left -= 1;
+    }
+}
+
+impl Adx {
+    #[inline]
+    pub fn new(backend: Backend) -> Option<Self> {
+        backend.uses(Backend::Adx).then_some(Self(()))
+    }
+
+    #[inline]
+    pub fn mul(self, out: &mut [u64], a: &[u64], b: &[u64]) {
+        out[..a.len()].fill(0);
+        for_each_strip(&generated::MUL_STRIP, b.len(), |strip, start, width| {
+            let (sum, b) = (&mut out[start..][..a.len() + width], &b[start..][..width]);
+            // SAFETY: see the module; the slices have the lengths of the contract.
+            unsafe { strip(sum.as_mut_ptr(), a.as_ptr(), a.len(), b.as_ptr()) }
+        });
+    }
+
+    #[inline]
+    pub fn square(self, out: &mut [u64], a: &[u64]) {
+        let out = &mut out[..2 * a.len()];
+        out[..a.len()].fill(0);
+        for_each_strip(&generated::SQUARE_STRIP, a.len(), |strip, start, width| {
+            let a = &a[start..];
+            let sum = &mut out[2 * start..][..a.len() + width];
+            // SAFETY: see the module; `width <= a.len()`, and `sum` has the length of the contract.
+            unsafe { strip(sum.as_mut_ptr(), a.as_ptr(), a.len()) }
+        });
+        // SAFETY: see the module; `out` is twice as long as `a`.
+        unsafe { generated::double_add_diagonal(out.as_mut_ptr(), a.as_ptr(), a.len()) }
+    }
+
+    #[inline]
+    pub fn reduce(self, wide: &mut [u64], modulus: &[u64], neg_inverse: u64) -> u64 {
+        let (len, mut carry) = (modulus.len(), 0);
+        for_each_strip(&generated::REDUCE_STRIP, len, |strip, start, width| {
+            let sum = wide[start..][..len + width].as_mut_ptr();
+            // SAFETY: see the module; `width <= len`, and `sum` has the length of the contract.
+            carry = unsafe { strip(sum, modulus.as_ptr(), len, neg_inverse, carry) };
+        });
+        carry
+    }
+
+    #[inline]
+    pub fn fused(
+        self,
+        acc: &mut [u64],
+        by: Option<&[u64]>,
+        modulus: &[u64],
+        neg_inverse: u64,
+        scratch: &mut [u64],
+    ) -> bool {
+        let len = modulus.len();
+        let products = if by.is_some() { &generated::FUSED_MUL } else { &generated::FUSED_SQUARE };
+        let Some(Some(product)) = products.get(len) else { return false };
+        assert!(acc.len() == len && by.is_none_or(|by| by.len() == len) && scratch.len() > 2 * len);
+        let by = by.map_or(core::ptr::null(), <[u64]>::as_ptr);
+        // SAFETY: see the module; the lengths are checked above, and a square never reads `by`.
+        unsafe { product(acc.as_mut_ptr(), by, modulus.as_ptr(), neg_inverse, scratch.as_mut_ptr()) };
+        true
+    }
+
+    #[inline]
+    pub fn subtract_if(self, out: &mut [u64], a: &[u64], b: &[u64], bit: u64) -> u64 {
+        assert!(a.len() == out.len() && b.len() == out.len());
+        // SAFETY: see the module; the three lengths are equal.
+        unsafe { generated::subtract_if(out.as_mut_ptr(), a.as_ptr(), bit, out.len(), b.as_ptr()) }
+    }
+
+    #[inline]
+    pub fn add_mul_word(self, acc: &mut [u64], a: &[u64], word: u64) -> u64 {
+        assert_eq!(acc.len(), a.len());
+        // SAFETY: see the module; the two lengths are equal.
+        unsafe { generated::add_mul_word(acc.as_mut_ptr(), a.as_ptr(), word, a.len()) }
+    }
+
+    #[inline]
+    pub fn add_assign(self, acc: &mut [u64], b: &[u64]) -> u64 {
+        assert_eq!(acc.len(), b.len());
+        let acc = acc.as_mut_ptr();
+        // SAFETY: see the module; the two lengths are equal.
+        unsafe { generated::add(acc, acc, b.as_ptr(), b.len()) }
+    }
+
+    #[inline]
+    pub fn sub_assign(self, acc: &mut [u64], b: &[u64]) -> u64 {
+        assert_eq!(acc.len(), b.len());
+        let acc = acc.as_mut_ptr();
+        // SAFETY: see the module; the two lengths are equal.
+        unsafe { generated::sub(acc, acc, b.as_ptr(), b.len()) }
+    }
+
+    #[inline]
+    pub fn add(self, out: &mut [u64], a: &[u64], b: &[u64]) -> u64 {
+        assert!(a.len() == out.len() && b.len() == out.len());
+        // SAFETY: see the module; the three lengths are equal.
+        unsafe { generated::add(out.as_mut_ptr(), a.as_ptr(), b.as_ptr(), out.len()) }
+    }
+
+    #[inline]
+    pub fn sub(self, out: &mut [u64], a: &[u64], b: &[u64]) -> u64 {
+        assert!(a.len() == out.len() && b.len() == out.len());
+        // SAFETY: see the module; the three lengths are equal.
+        unsafe { generated::sub(out.as_mut_ptr(), a.as_ptr(), b.as_ptr(), out.len()) }
+    }
+}

@@ -1,0 +1,112 @@
+//! Whole Montgomery products, fully unrolled, for short moduli.
+//!
+//! Each leaves `acc·by / B^len` modulo `modulus[..len]` in `acc`, below `B^len` but not always
+//! below the modulus. `scratch` has `2·len + 1` limbs.
+
+use super::function::{Function, emit, limb, limbs};
+use super::window::{WIDEST, Window};
+
+/// Every length that fits one window, and 768 and 1024 bits. Longer code overflows the micro-op cache.
+pub const LENGTHS: [usize; 10] = [1, 2, 3, 4, 5, 6, 7, 8, 12, 16];
+
+pub const PRODUCT: &str =
+    "(acc: *mut u64, by: *const u64, modulus: *const u64, neg_inverse: u64, scratch: *mut u64)";
+
+/// The width of each strip, which divides every one of `LENGTHS`.
+fn strip_width(len: usize) -> usize {
+    len / len.div_ceil(WIDEST)
+}
+
+/// `base` moved up by `limbs`.
+fn offset(base: &str, limbs: usize) -> String {
+    if limbs == 0 { base.to_owned() } else { format!("{base}+{}", 8 * limbs) }
+}
+
+/// Frees the argument registers: the modulus moves to rcx, the scratch space to rbp.
+fn enter(len: usize) -> Function {
+    let mut function = Function::default();
+    emit!(function, "push 0; mov rbp, r8; mov {}, rcx; mov rcx, rdx", limb("rbp", 2 * len));
+    function
+}
+
+pub fn mul(len: usize) -> Function {
+    let (mut function, width) = (enter(len), strip_width(len));
+    for start in (0..len).step_by(width) {
+        let (mut window, sum) = (Window::new(), offset("rbp", start));
+        window.rows(&mut function, "rdi", 0..len, &limbs(&offset("rsi", start), width), &sum, start > 0);
+        window.store(&mut function, &sum, len);
+    }
+    let lowest = Window::load(&mut function, "rbp", width);
+    reduce(function, lowest, len)
+}
+
+/// Ignores `by`.
+pub fn square(len: usize) -> Function {
+    let (mut function, width) = (enter(len), strip_width(len));
+    for start in (0..len).step_by(width) {
+        let (a, sum) = (offset("rdi", start), offset("rbp", 2 * start));
+        let mut window = Window::triangle(&mut function, &a, width, &sum, start > 0);
+        window.rows(&mut function, &a, width..len - start, &limbs(&a, width), &sum, start > 0);
+        window.store(&mut function, &sum, len - start);
+    }
+
+    // Double the triangle on the carry flag and add the diagonal on the overflow flag.
+    let lowest = Window::unset(width);
+    let high = lowest.spare();
+    emit!(function, "xor eax, eax");
+    for index in 0..2 * len {
+        if index % 2 == 0 {
+            emit!(function, "mov rdx, {}; mulx {high}, rax, rdx", limb("rdi", index / 2));
+        }
+        let diagonal = if index % 2 == 0 { "rax" } else { high };
+        let register = if index < width { lowest.register(index) } else { "rsi" };
+        let place = limb("rbp", index);
+        let triangle = if index == 2 * len - 1 { "0" } else { &place };
+        let mut line = match index {
+            0 => format!("mov {register}, rax"),
+            _ => format!(
+                "mov {register}, {triangle}; adcx {register}, {register}; adox {register}, {diagonal}"
+            ),
+        };
+        if index >= width {
+            line += &format!("; mov {place}, {register}");
+        }
+        function.line(line);
+    }
+    reduce(function, lowest, len)
+}
+
+/// Reduces the product whose lowest limbs are `window` and whose others are in the scratch space.
+fn reduce(mut function: Function, mut window: Window, len: usize) -> Function {
+    let width = strip_width(len);
+    for start in (0..len).step_by(width) {
+        let sum = offset("rbp", start);
+        if start > 0 {
+            window = Window::load(&mut function, &sum, width);
+        }
+        window.clear_limbs(&mut function, "rcx", &limb("rbp", 2 * len), (width < len).then_some(&sum));
+        window.rows(&mut function, "rcx", width..len, &limbs(&sum, width), &sum, true);
+        // rsi carries from one strip to the next, as zero or all ones.
+        emit!(function, "{}", if start == 0 { "xor edx, edx" } else { "xor edx, edx; neg rsi" });
+        window.for_each(&mut function, |index, register| {
+            format!("adc {register}, {}", limb(&sum, len + index))
+        });
+        if start + width < len {
+            window.store(&mut function, &sum, len);
+            emit!(function, "sbb rsi, rsi");
+        }
+    }
+
+    // The sum is below B^len + modulus. `mulx` picks the modulus or zero and leaves the borrow alone.
+    emit!(function, "adc edx, edx");
+    for index in 0..len {
+        let (spare, modulus, acc) = (window.spare(), limb("rcx", index), limb("rdi", index));
+        let (load, register) = match (index + width).checked_sub(len) {
+            Some(place) => (String::new(), window.register(place)),
+            None => (format!("mov rsi, {}; ", limb("rbp", len + index)), "rsi"),
+        };
+        emit!(function, "{load}mulx {spare}, rax, {modulus}; sbb {register}, rax; mov {acc}, {register}");
+    }
+    emit!(function, "pop rax");
+    function
+}
