@@ -1,5 +1,6 @@
 //! Digits to words and back, as eight characters in the bytes of one word.
 
+use crate::kernel::opaque;
 use crate::secret::Mask;
 
 /// The decimal digits that always fit a word.
@@ -26,6 +27,12 @@ fn padded<const N: usize>(digits: &[u8]) -> [u8; N] {
 #[inline(always)]
 fn group(digits: &[u8], start: usize) -> u64 {
     u64::from_be_bytes(padded(&digits[start..start + 8]))
+}
+
+/// UTF-8 validation branches on each byte's top bit. Clearing it shows a taint checker that it is no secret.
+#[inline(always)]
+fn to_ascii(characters: u64) -> [u8; 8] {
+    (opaque(characters) & (BYTES * 0x7f)).to_be_bytes()
 }
 
 /// Sets the top bit of each byte that is in `low..=high`. Bytes must be below 128.
@@ -66,7 +73,7 @@ fn write_decimal_group(value: u64) -> [u8; 8] {
     let fours = value + ((value * 109_951_163) >> 40) * ((1 << 32) - 10_000);
     let pairs = fours + ((fours * 10_486) >> 20 & 0x0000_007f_0000_007f) * ((1 << 16) - 100);
     let digits = pairs + ((pairs * 103) >> 10 & 0x000f_000f_000f_000f) * ((1 << 8) - 10);
-    (digits & (BYTES * 0x0f) | ZEROS).to_be_bytes()
+    to_ascii(digits | ZEROS)
 }
 
 /// The value of up to 19 decimal digits.
@@ -116,7 +123,7 @@ pub fn write_hex(out: &mut [u8; HEX_DIGITS], value: u64) {
         let pairs = (fours | fours << 8) & 0x00ff_00ff_00ff_00ff;
         let digits = (pairs | pairs << 4) & (BYTES * 0x0f);
         let letters = (digits + BYTES * 6) >> 4 & BYTES;
-        ((digits + ZEROS + letters * u64::from(b'a' - b'0' - 10)) & (BYTES * 0x7f)).to_be_bytes()
+        to_ascii(digits + ZEROS + letters * u64::from(b'a' - b'0' - 10))
     };
     out[..8].copy_from_slice(&write_group(value >> 32));
     out[8..].copy_from_slice(&write_group(value & 0xffff_ffff));
