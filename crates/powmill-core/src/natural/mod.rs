@@ -9,6 +9,10 @@ mod reciprocal;
 pub mod sqrt;
 mod text;
 mod unsigned;
+#[cfg(feature = "crypto-bigint-0_7")]
+mod with_crypto_bigint;
+#[cfg(feature = "num-bigint-0_5")]
+mod with_num_bigint;
 
 pub use divide::{Divisor, WordDivisor};
 pub use integer::{Integer, Number, Signed};

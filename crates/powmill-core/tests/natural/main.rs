@@ -6,6 +6,10 @@ mod limbs;
 mod multiply;
 mod sqrt;
 mod text;
+#[cfg(feature = "crypto-bigint-0_7")]
+mod with_crypto_bigint;
+#[cfg(feature = "num-bigint-0_5")]
+mod with_num_bigint;
 
 use powmill_core::kernel::{Backend, Scalar};
 use powmill_testkit::{BigUint, Inputs, report_skipped};
