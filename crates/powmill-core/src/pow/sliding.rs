@@ -15,7 +15,7 @@ use crate::stop::Stop;
 pub const MAX_WINDOW: u32 = 16;
 
 /// The widest window that [`best_window`] picks. Any wider saves under 4% of the operations.
-const MAX_CHOSEN_WINDOW: u32 = 10;
+pub(super) const MAX_CHOSEN_WINDOW: u32 = 10;
 
 /// Tables up to this many words live on the stack, where an allocation would cost several products.
 const STACK_WORDS: usize = 32;

@@ -1,7 +1,9 @@
 //! A toy ring, and the checks that every method must pass.
 
 use powmill_core::error::{ErrorKind, Result};
+use powmill_core::pow::chain::Chain;
 use powmill_core::pow::count::Count;
+use powmill_core::pow::windows::{Shape, Windowing};
 use powmill_core::ring::counting::Counting;
 use powmill_core::ring::{Ring, new_element, new_scratch};
 use powmill_core::stop::Stop;
@@ -76,7 +78,8 @@ fn bases(lanes: usize) -> Vec<u64> {
     Inputs::new(1).limbs(lanes)
 }
 
-fn run(ring: &dyn Ring, method: Method, stop: Stop) -> Result<Vec<u64>> {
+/// The powers that `method` makes of fixed bases, one for each lane.
+pub fn run(ring: &dyn Ring, method: Method, stop: Stop) -> Result<Vec<u64>> {
     let (mut acc, mut scratch, mut values) = (new_element(ring), new_scratch(ring), bases(ring.lanes()));
     ring.import(&mut acc, &values, &mut scratch);
     method(ring, &mut acc, &mut scratch, stop)?;
@@ -137,4 +140,20 @@ pub fn exponents(bits: u32) -> Vec<(Vec<u64>, usize)> {
         all.extend([sparse, inputs.limbs(len), inputs.rough_limbs(len)]);
     }
     all.into_iter().zip([1, 1, 4, 3, 1, 16, 1].into_iter().cycle()).collect()
+}
+
+/// Every shape with a window of up to `widest` bits.
+pub fn shapes(widest: u32) -> Vec<Shape> {
+    let mut shapes = Vec::new();
+    for window in 1..=widest {
+        shapes.extend([Windowing::Fixed, Windowing::Clnw].map(|kind| Shape::new(kind, window, None)));
+        shapes
+            .extend((1..window.max(2)).map(|lookahead| Shape::new(Windowing::Vlnw, window, Some(lookahead))));
+    }
+    shapes.into_iter().map(Result::unwrap).collect()
+}
+
+/// The chain for `exp` with no parameter left to search.
+pub fn chain_over(exp: &[u64], shape: Shape) -> Chain {
+    Chain::new(exp, Some(shape.windowing()), Some(shape.window()), shape.lookahead(), Stop::NEVER).unwrap()
 }

@@ -1,0 +1,70 @@
+//! The binary method, in both directions (Joseph 2005, section 5.2).
+//!
+//! Branches follow the exponent. The base may be secret.
+
+use super::count::Count;
+use super::sliding;
+use super::squarings::square_times;
+use crate::buffer::Buffer;
+use crate::error::Result;
+use crate::natural::limbs::bit_length_vartime;
+use crate::ring::Ring;
+use crate::stop::Stop;
+
+/// Elements held besides the accumulator, in either direction.
+pub const STORED: usize = 1;
+
+/// Exactly what either direction takes. None of it is precomputation.
+pub fn count(exp: &[u64]) -> Count {
+    let ones: u64 = exp.iter().map(|limb| u64::from(limb.count_ones())).sum();
+    Count {
+        squarings: bit_length_vartime(exp).saturating_sub(1) as u64,
+        multiplications: ones.saturating_sub(1),
+    }
+}
+
+/// `acc = acc^exp`, from the top bit down: sliding windows of one bit are just that.
+pub fn pow<R: Ring + ?Sized>(
+    ring: &R,
+    acc: &mut [u64],
+    exp: &[u64],
+    scratch: &mut [u64],
+    stop: Stop,
+) -> Result<()> {
+    sliding::pow(ring, acc, exp, 1, scratch, stop)
+}
+
+/// `acc = acc^exp`, from the lowest bit up.
+pub fn pow_rtl<R: Ring + ?Sized>(
+    ring: &R,
+    acc: &mut [u64],
+    exp: &[u64],
+    scratch: &mut [u64],
+    stop: Stop,
+) -> Result<()> {
+    let mut gaps = gaps(exp);
+    let Some(lowest_one) = gaps.next() else {
+        ring.one(acc, scratch);
+        return Ok(());
+    };
+    let mut power = Buffer::try_zero(ring.element_len())?;
+    square_times(ring, acc, lowest_one, scratch, stop)?;
+    power.copy_from_slice(acc);
+    for gap in gaps {
+        square_times(ring, &mut power, gap, scratch, stop)?;
+        ring.mul(acc, &power, scratch);
+    }
+    Ok(())
+}
+
+/// The position of the lowest set bit, then the distance from each set bit to the next.
+pub(super) fn gaps(exp: &[u64]) -> impl Iterator<Item = usize> {
+    let positions = exp.iter().copied().enumerate().flat_map(|(index, mut limb)| {
+        core::iter::from_fn(move || {
+            let bit = limb.trailing_zeros() as usize;
+            limb &= limb.checked_sub(1)?;
+            Some(64 * index + bit)
+        })
+    });
+    positions.scan(0, |previous, position| Some(position - core::mem::replace(previous, position)))
+}
