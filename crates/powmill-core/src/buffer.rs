@@ -155,3 +155,45 @@ impl Drop for Buffer {
         wipe(&mut self.words);
     }
 }
+
+/// Working space up to this many words lives on the stack.
+const STACK_WORDS: usize = 32;
+
+/// A [`Buffer`] for one call, which spares the smallest moduli an allocation.
+pub struct Workspace {
+    stack: [u64; STACK_WORDS],
+    len: usize,
+    heap: Option<Buffer>,
+}
+
+impl Workspace {
+    /// `len` zero words, or an error if the system refuses them.
+    #[inline(always)]
+    pub fn try_zero(len: usize) -> Result<Self> {
+        let heap = if len > STACK_WORDS { Some(Buffer::try_zero(len)?) } else { None };
+        Ok(Self { stack: [0; STACK_WORDS], len, heap })
+    }
+}
+
+impl Deref for Workspace {
+    type Target = [u64];
+
+    #[inline(always)]
+    fn deref(&self) -> &[u64] {
+        self.heap.as_deref().unwrap_or_else(|| &self.stack[..self.len])
+    }
+}
+
+impl DerefMut for Workspace {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [u64] {
+        self.heap.as_deref_mut().unwrap_or_else(|| &mut self.stack[..self.len])
+    }
+}
+
+impl Drop for Workspace {
+    #[inline(always)]
+    fn drop(&mut self) {
+        wipe(&mut self.stack);
+    }
+}

@@ -34,12 +34,22 @@ pub enum ErrorKind {
 pub struct Error {
     kind: ErrorKind,
     message: Cow<'static, str>,
+    term: Option<usize>,
 }
 
 impl Error {
     /// What went wrong.
     pub fn kind(&self) -> ErrorKind {
         self.kind
+    }
+
+    /// In a product of powers, the index of the term at fault, if one is.
+    pub fn term(&self) -> Option<usize> {
+        self.term
+    }
+
+    pub(crate) fn in_term(self, term: usize) -> Self {
+        Self { term: Some(term), ..self }
     }
 }
 
@@ -49,7 +59,7 @@ pub type Result<T> = core::result::Result<T, Error>;
 /// Makes an error. A free function, so that it stays out of the stable interface.
 #[cold]
 pub fn error(kind: ErrorKind, message: impl Into<Cow<'static, str>>) -> Error {
-    Error { kind, message: message.into() }
+    Error { kind, message: message.into(), term: None }
 }
 
 /// Fails with a new error.

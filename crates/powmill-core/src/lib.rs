@@ -4,7 +4,8 @@
 //! The types that `powmill` re-exports keep their public methods to the stable interface, and the
 //! rest of the project reaches their insides through free functions here.
 //!
-//! Layers call downwards only: [`batch`], [`plan`], [`pow`], [`ring`], [`natural`], [`kernel`].
+//! The calls that users make are in [`calls`] and [`batch`]. Below them, layers call downwards only:
+//! [`plan`], [`pow`], [`ring`], [`natural`], [`kernel`].
 //!
 //! Unless a name ends in `_vartime` or its documentation says otherwise, branches and addresses
 //! depend on lengths alone, never on the values of limbs.
@@ -15,12 +16,18 @@ extern crate alloc;
 #[cfg(any(feature = "std", test))]
 extern crate std;
 
+pub mod batch;
 pub mod buffer;
+pub mod calls;
 pub mod error;
 pub mod kernel;
 pub mod limits;
+pub mod method;
 pub mod natural;
+pub mod options;
+pub mod plan;
 pub mod pow;
 pub mod ring;
 pub mod secret;
 pub mod stop;
+pub mod threads;

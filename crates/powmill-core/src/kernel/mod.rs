@@ -8,14 +8,21 @@
 
 #[cfg(target_arch = "x86_64")]
 mod adx;
+#[cfg_attr(not(target_arch = "x86_64"), path = "no_avx2.rs")]
+mod avx2;
 mod backend;
 pub mod carry;
+mod lane_form;
 mod portable;
 mod scalar;
+mod select;
 
+pub use avx2::Avx2;
 pub use backend::Backend;
+pub use lane_form::{LANE_COUNTS, LaneModulus, LaneShape, MAX_LANE_WORDS};
 pub use portable::{add_carry, mul_add, sub_borrow};
 pub use scalar::Scalar;
+pub use select::{Selector, wanted};
 
 /// Returns `word`, hiding from the optimiser what it knew about the value.
 #[inline(always)]
@@ -31,4 +38,28 @@ pub fn opaque(word: u64) -> u64 {
     }
     #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
     core::hint::black_box(word)
+}
+
+/// `a - b` modulo `modulus`, for both below it.
+#[inline(always)]
+pub fn sub_mod(a: u64, b: u64, modulus: u64) -> u64 {
+    #[cfg(target_arch = "x86_64")]
+    {
+        // Two cycles after `b` arrives, where a mask takes four; this is on the critical path.
+        let (mut difference, wrapped) = (a, a.wrapping_add(modulus));
+        // SAFETY: touches only its registers and the flags.
+        unsafe {
+            core::arch::asm!(
+                "sub {wrapped}, {b}; sub {difference}, {b}; cmovb {difference}, {wrapped}",
+                difference = inout(reg) difference, wrapped = inout(reg) wrapped => _, b = in(reg) b,
+                options(pure, nomem, nostack),
+            );
+        }
+        difference
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    {
+        let (difference, borrow) = sub_borrow(a, b, 0);
+        difference.wrapping_add(modulus & opaque(borrow.wrapping_neg()))
+    }
 }

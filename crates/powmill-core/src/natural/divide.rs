@@ -68,6 +68,11 @@ impl Divisor {
         Ok((Limbs::copy_of(&window[len..]), Limbs::copy_of(&window[..len])))
     }
 
+    /// [`Self::div_rem`] for work too short to cancel.
+    pub fn div_rem_to_end(&self, value: &[u64]) -> (Limbs, Limbs) {
+        self.div_rem(value, Stop::NEVER).expect("only cancellation fails a division")
+    }
+
     /// `2^bits` modulo the divisor, in the divisor's length.
     pub fn power_of_two(&self, bits: usize, stop: Stop) -> Result<Limbs> {
         let len = self.normalised.len();

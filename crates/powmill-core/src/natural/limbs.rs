@@ -1,6 +1,6 @@
 //! Linear-time operations on limb slices, least significant limb first.
 
-use crate::kernel::{add_carry, carry, sub_borrow};
+use crate::kernel::{add_carry, carry, opaque, sub_borrow};
 use crate::secret::Mask;
 
 /// `acc += b`, for `b` no longer than `acc`; returns the carry.
@@ -77,9 +77,10 @@ pub fn reduce_once(acc: &mut [u64], top: u64, modulus: &[u64]) -> (u64, Mask) {
 /// Shifts left by `bits` below 64, which may be secret; returns the bits shifted out.
 #[inline]
 pub fn shift_left(acc: &mut [u64], bits: u32) -> u64 {
+    // `opaque` keeps both shifts scalar: taint checkers report a vector shift by a secret count.
     let mut carried = 0;
     for limb in acc {
-        (*limb, carried) = (*limb << bits | carried, *limb >> 1 >> (63 - bits));
+        (*limb, carried) = (*limb << bits | opaque(carried), *limb >> 1 >> (63 - bits));
     }
     carried
 }
@@ -89,7 +90,7 @@ pub fn shift_left(acc: &mut [u64], bits: u32) -> u64 {
 pub fn shift_right(acc: &mut [u64], bits: u32) {
     let mut carried = 0;
     for limb in acc.iter_mut().rev() {
-        (*limb, carried) = (*limb >> bits | carried, *limb << 1 << (63 - bits));
+        (*limb, carried) = (*limb >> bits | opaque(carried), *limb << 1 << (63 - bits));
     }
 }
 

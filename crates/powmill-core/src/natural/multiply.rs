@@ -10,7 +10,7 @@ pub const KARATSUBA_MUL: usize = 36;
 /// The limb count from which a square is split. On Zen 4 a split breaks even at 48 and gains 6% at 64.
 pub const KARATSUBA_SQUARE: usize = 56;
 /// The limb count from which a low half product is split.
-pub const SPLIT_LOW: usize = 24;
+pub const SPLIT_LOW: usize = 12;
 
 /// Scratch words enough for any function here, on operands of up to `len` limbs.
 #[inline]
@@ -73,6 +73,22 @@ pub fn mul_low(kernel: Scalar, out: &mut [u64], a: &[u64], b: &[u64], scratch: &
     out.copy_from_slice(&part[..len]);
     for (high, low) in [(a, b), (b, a)] {
         mul_low(kernel, &mut part[..small], &high[large..], &low[..small], scratch);
+        kernel.add_assign(&mut out[large..], &part[..small]);
+    }
+}
+
+/// `out = a²` modulo `2^(64·len)`, where both have `len` limbs.
+pub fn square_low(kernel: Scalar, out: &mut [u64], a: &[u64], scratch: &mut [u64]) {
+    let len = out.len();
+    if len < SPLIT_LOW {
+        return mul_low(kernel, out, a, a, scratch);
+    }
+    let (small, large) = (len / 2, len.div_ceil(2));
+    let (part, scratch) = scratch.split_at_mut(2 * large);
+    square(kernel, part, &a[..large], scratch);
+    out.copy_from_slice(&part[..len]);
+    mul_low(kernel, &mut part[..small], &a[large..], &a[..small], scratch);
+    for _ in 0..2 {
         kernel.add_assign(&mut out[large..], &part[..small]);
     }
 }

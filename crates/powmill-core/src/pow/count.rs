@@ -1,5 +1,6 @@
 //! The cost of a method, in ring operations.
 
+use core::fmt;
 use core::ops::{Add, Sub};
 
 /// How many ring operations of each kind some work takes.
@@ -41,5 +42,11 @@ impl Sub for Count {
             squarings: self.squarings - part.squarings,
             multiplications: self.multiplications - part.multiplications,
         }
+    }
+}
+
+impl fmt::Display for Count {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} squarings, {} multiplications", self.squarings, self.multiplications)
     }
 }

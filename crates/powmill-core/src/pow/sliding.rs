@@ -5,7 +5,7 @@
 use super::count::Count;
 use super::parameter::check_range;
 use super::squarings::square_times;
-use crate::buffer::{Buffer, wipe};
+use crate::buffer::Workspace;
 use crate::error::Result;
 use crate::natural::limbs::bit_length_vartime;
 use crate::ring::Ring;
@@ -16,9 +16,6 @@ pub const MAX_WINDOW: u32 = 16;
 
 /// The widest window that [`best_window`] picks. Any wider saves under 4% of the operations.
 pub(super) const MAX_CHOSEN_WINDOW: u32 = 10;
-
-/// Tables up to this many words live on the stack, where an allocation would cost several products.
-const STACK_WORDS: usize = 32;
 
 /// Refuses a window that is out of range.
 #[inline]
@@ -77,15 +74,7 @@ pub fn pow<R: Ring + ?Sized>(
         return Ok(());
     };
     let len = ring.element_len();
-    let words = stored(window).saturating_mul(len);
-    let (mut small, mut large);
-    let table = if words <= STACK_WORDS {
-        small = StackTable([0; STACK_WORDS]);
-        &mut small.0[..words]
-    } else {
-        large = Buffer::try_zero(words)?;
-        &mut large[..]
-    };
+    let table = &mut *Workspace::try_zero(stored(window).saturating_mul(len))?;
     fill_odd_powers(ring, table, acc, scratch, stop)?;
 
     let power = |odd: usize| &table[odd / 2 * len..][..len];
@@ -123,17 +112,6 @@ pub(super) fn fill_odd_powers<R: Ring + ?Sized>(
         previous = power;
     }
     Ok(())
-}
-
-/// Aligned and wiped as a [`Buffer`] is.
-#[repr(align(64))]
-struct StackTable([u64; STACK_WORDS]);
-
-impl Drop for StackTable {
-    #[inline]
-    fn drop(&mut self) {
-        wipe(&mut self.0);
-    }
 }
 
 /// The odd values of an exponent's windows, from the top down.

@@ -1,10 +1,23 @@
 //! The arithmetic that every exponentiation method is written against.
 
 pub mod counting;
+mod even;
+mod lanes;
+mod layout;
+pub mod lookup;
+mod montgomery;
+mod parts;
+mod two_digit;
+mod word;
+
+pub use layout::{Layout, build};
+pub use montgomery::{Montgomery, SUBQUADRATIC_REDUCTION};
+pub use parts::Parts;
+pub use word::Word;
 
 use crate::buffer::Buffer;
 
-/// The most lanes that a ring has.
+/// The most lanes that a ring has. The engine's rings have 1, 4, 8 or 16.
 pub const MAX_LANES: usize = 16;
 
 /// Multiplication modulo something, on one value or on one value in each of several lanes.

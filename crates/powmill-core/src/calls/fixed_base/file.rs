@@ -1,0 +1,265 @@
+//! Saving and loading tables. `docs/table-files.md` gives the format.
+
+use alloc::format;
+use core::fmt;
+use std::fs::{self, File};
+use std::io::{self, BufReader, BufWriter, Read, Write};
+use std::path::Path;
+
+use sha2::{Digest, Sha256};
+use zeroize::Zeroizing;
+
+use super::header::{self, CHECKSUM_LEN, Header, PREFIX_LEN, VERSION, check_prefix, corrupted};
+use super::store::Store;
+use super::{FixedBase, Subject};
+use crate::buffer::Limbs;
+use crate::calls::Modulus;
+use crate::error::{Error, ErrorKind, Result, error, fail};
+use crate::method::Method;
+use crate::natural::{Natural, Signed, from_buffer, limbs};
+use crate::options::{Operand, Options};
+use crate::pow::product::Work;
+use crate::ring::lookup::{Lookup, gather};
+use crate::ring::new_element;
+
+fn io_error(action: &str) -> impl Fn(io::Error) -> Error {
+    move |cause| error(ErrorKind::Io, format!("cannot {action} the table file: {cause}"))
+}
+
+fn truncated<T>() -> Result<T> {
+    fail(ErrorKind::InvalidTable, "the table file is truncated")
+}
+
+/// A file being read, with the checksum of all that has been read so far.
+struct Reader<R> {
+    source: R,
+    hash: Sha256,
+    bytes: Zeroizing<alloc::vec::Vec<u8>>,
+}
+
+impl<R: Read> Reader<R> {
+    /// Reads the header. `size` is the file's, if known: a false claim then fails before any allocation.
+    fn open(mut source: R, size: Option<u64>) -> Result<(Self, Header)> {
+        let mut bytes = alloc::vec::Vec::new();
+        source.by_ref().take(header::LEN as u64).read_to_end(&mut bytes).map_err(io_error("read"))?;
+        check_prefix(&bytes[..bytes.len().min(PREFIX_LEN)])?;
+        let header = bytes[..].try_into().map_or_else(|_| truncated(), Header::decode)?;
+        if size.is_some_and(|size| u128::from(size) < header.file_bytes()) {
+            return truncated();
+        }
+        let longest = 8 * header.modulus_words.max(header.order_words).max(CHECKSUM_LEN / 8);
+        Ok((
+            Self {
+                source,
+                hash: Sha256::new_with_prefix(&bytes),
+                bytes: Zeroizing::new(alloc::vec![0; longest]),
+            },
+            header,
+        ))
+    }
+
+    fn bytes(&mut self, count: usize) -> Result<&[u8]> {
+        let bytes = &mut self.bytes[..count];
+        match self.source.read_exact(bytes) {
+            Err(cause) if cause.kind() == io::ErrorKind::UnexpectedEof => return truncated(),
+            result => result.map_err(io_error("read"))?,
+        }
+        self.hash.update(&bytes);
+        Ok(bytes)
+    }
+
+    fn number(&mut self, words: usize) -> Result<Natural> {
+        self.bytes(8 * words).map(Natural::from_le_bytes)
+    }
+
+    /// Checks the checksum, and that nothing follows it.
+    fn close(mut self) -> Result<()> {
+        let expected = self.hash.clone().finalize();
+        if self.bytes(CHECKSUM_LEN)? != &expected[..] {
+            return corrupted("it fails its checksum");
+        }
+        match io::copy(&mut self.source.take(1), &mut io::sink()).map_err(io_error("read"))? {
+            0 => Ok(()),
+            _ => corrupted("there are bytes after its end"),
+        }
+    }
+}
+
+fn open(path: &Path) -> Result<(Reader<BufReader<File>>, Header)> {
+    let file = File::open(path).map_err(io_error("open"))?;
+    let size = file.metadata().ok().filter(fs::Metadata::is_file).map(|metadata| metadata.len());
+    Reader::open(BufReader::with_capacity(1 << 16, file), size)
+}
+
+impl FixedBase {
+    /// Writes the table to `path`, which is replaced only once the new file is whole.
+    ///
+    /// The file holds the base and the modulus. Unless both are public, on Unix only its owner may read it.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        // Replace the file that a link points to, and never a device or a pipe.
+        let path = fs::canonicalize(&path).unwrap_or_else(|_| path.as_ref().to_path_buf());
+        if fs::metadata(&path).is_ok_and(|metadata| !metadata.is_file()) {
+            return self.write_to(BufWriter::new(File::create(&path).map_err(io_error("write"))?));
+        }
+        let mut builder = tempfile::Builder::new();
+        if self.options.is_public(Operand::Base) && self.options.is_public(Operand::Modulus) {
+            #[cfg(unix)]
+            builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+        }
+        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        let file = builder
+            .prefix(".powmill-")
+            .tempfile_in(folder)
+            .map_err(|cause| io_error("create")(cause.kind().into()))?;
+        self.write_to(BufWriter::with_capacity(1 << 16, file.as_file()))?;
+        file.as_file().sync_all().map_err(io_error("write"))?;
+        file.persist(&path).map(drop).map_err(|failure| io_error("replace")(failure.error))
+    }
+
+    /// Writes what [`Self::save`] would. The bytes are the same on every back end and CPU.
+    pub fn write_to(&self, mut writer: impl Write) -> Result<()> {
+        let (parts, stop) = (self.modulus().parts(), self.options.stop());
+        let [order, root] = [self.order(), self.modulus().declared_root()]
+            .map(|number| number.map_or(&[][..], Natural::as_limbs));
+        let header = Header {
+            scheme: self.scheme,
+            bits: self.exp_bits(),
+            modulus_words: parts.words(),
+            order_words: order.len(),
+            root_words: root.len(),
+        };
+        let mut hash = Sha256::new();
+        let mut write = |bytes: &[u8]| {
+            hash.update(bytes);
+            writer.write_all(bytes).map_err(io_error("write"))
+        };
+        write(&header.encode())?;
+        let mut write_limbs = |limbs: Limbs| write(&Zeroizing::new(from_buffer(limbs).to_le_bytes()));
+        [parts.value().as_limbs(), self.base().as_limbs(), order, root]
+            .into_iter()
+            .try_for_each(|limbs| write_limbs(Limbs::copy_of(limbs)))?;
+
+        let copy = self.store.for_batch();
+        let ring = copy.engine.ring(&[parts], stop)?;
+        let (mut work, mut element, len) =
+            (Work::with_one(&*ring, &copy.one, Lookup::Direct, stop), new_element(&*ring), ring.entry_len());
+        for entries in copy.entries.chunks(ring.element_len()) {
+            stop.check()?;
+            let count = entries.len() / len;
+            gather(&mut element, len, |lane| &entries[lane % count * len..][..len]);
+            let mut values = work.export(&element);
+            values.truncate(count * parts.words());
+            write_limbs(values)?;
+        }
+        writer.write_all(&hash.finalize()).and_then(|()| writer.flush()).map_err(io_error("write"))
+    }
+
+    /// Reads a table that [`Self::save`] wrote, in this release or an earlier one. `options` apply to
+    /// every later call, and the table must fit their memory budget.
+    ///
+    /// The checksum catches damage, not forgery: whoever can change the file decides the results.
+    pub fn load(path: impl AsRef<Path>, options: &Options) -> Result<Self> {
+        Self::read(open(path.as_ref())?, options)
+    }
+
+    /// As [`Self::load`], reading to the end of `reader`.
+    pub fn read_from(reader: impl Read, options: &Options) -> Result<Self> {
+        Self::read(Reader::open(reader, None)?, options)
+    }
+
+    fn read<R: Read>((mut reader, header): (Reader<R>, Header), options: &Options) -> Result<Self> {
+        let Header { scheme, bits, modulus_words, order_words, root_words } = header;
+        let (named, stored) = (options.method, scheme.method());
+        let agree =
+            |(named, stored): ((_, Option<u32>), (_, Option<u32>))| named.1.is_none() || named.1 == stored.1;
+        if named != Method::Auto
+            && (named.name() != stored.name()
+                || !named.parameters().into_iter().zip(stored.parameters()).all(agree))
+        {
+            return fail(
+                ErrorKind::InvalidOption,
+                format!("the table file's method is {stored}, not {named}"),
+            );
+        }
+        options.check_secrecy(stored)?;
+
+        let (value, base) = (reader.number(modulus_words)?, reader.number(modulus_words)?);
+        let (order, root) = (reader.number(order_words)?, reader.number(root_words)?);
+        let modulus = if root_words > 0 { Modulus::square_of(root) } else { Modulus::new(value.clone()) };
+        let Some(modulus) = modulus
+            .ok()
+            .filter(|modulus| *modulus.value() == value && modulus.parts().words() == modulus_words)
+        else {
+            return corrupted("its modulus is not valid");
+        };
+        if order_words > 0
+            && (order_words != bits.div_ceil(64) || limbs::bit_length_vartime(order.as_limbs()) != bits)
+        {
+            return corrupted("its order is not as long as its exponents");
+        }
+        let subject = Subject {
+            order: (order_words > 0).then_some(order),
+            ..Subject::new(Signed::of(&base), &modulus, bits, options)?
+        };
+        let mut store = Store::new(
+            subject.engine,
+            scheme.entries(),
+            subject.demand(subject.engine, options).keep(scheme)?.copies,
+        )?;
+        store.receive(modulus.parts(), options.stop(), |inlets| {
+            (0..scheme.entries()).try_for_each(|index| {
+                let entry = reader.number(modulus_words)?;
+                inlets.iter_mut().try_for_each(|inlet| inlet.set(index, entry.as_limbs()))
+            })
+        })?;
+        reader.close()?;
+        Ok(Self::assemble(subject, scheme, store, options))
+    }
+}
+
+/// What a table file holds. `Display` gives a few lines for people, with no operand's value.
+#[derive(Clone, Debug)]
+pub struct TableInfo(Header);
+
+impl TableInfo {
+    /// Checks a whole file in little memory, whatever its size.
+    pub fn read(path: impl AsRef<Path>) -> Result<Self> {
+        let (mut reader, header) = open(path.as_ref())?;
+        let mut left = header.file_bytes() - (header::LEN + CHECKSUM_LEN) as u128;
+        while left > 0 {
+            left -= reader.bytes(left.min(reader.bytes.len() as u128) as usize)?.len() as u128;
+        }
+        reader.close().map(|()| Self(header))
+    }
+
+    /// The method, with every parameter.
+    pub fn method(&self) -> Method {
+        self.0.method()
+    }
+
+    /// The exponent length that the table was built for.
+    pub fn exp_bits(&self) -> usize {
+        self.0.bits
+    }
+}
+
+impl fmt::Display for TableInfo {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Header { scheme, bits, modulus_words, order_words, root_words } = self.0;
+        writeln!(f, "format version: {VERSION}\nmethod: {}", scheme.method())?;
+        writeln!(
+            f,
+            "modulus: {modulus_words} words of 64 bits{}",
+            if root_words > 0 { ", a declared square" } else { "" }
+        )?;
+        writeln!(
+            f,
+            "exponents: {bits} bits{}",
+            if order_words > 0 { ", reduced by a known order" } else { "" }
+        )?;
+        if let Some(period) = scheme.period() {
+            writeln!(f, "repeat: offset {}, period {}", period.offset, period.length)?;
+        }
+        write!(f, "entries: {}\nfile size: {} bytes", scheme.entries(), self.0.file_bytes())
+    }
+}

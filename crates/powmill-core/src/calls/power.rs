@@ -1,0 +1,147 @@
+//! One power on the scalar kernel.
+
+use super::Modulus;
+use super::operands::{Exponent, check_base, residue};
+use crate::batch::{self, Row};
+use crate::buffer::{Limbs, Workspace};
+use crate::error::{ErrorKind, Result, fail};
+use crate::kernel::{Scalar, Selector};
+use crate::method::Method;
+use crate::natural::{Natural, Signed, from_buffer, limbs};
+use crate::options::{Operand, Options};
+use crate::plan::cost::{Engine, choose_layout};
+use crate::plan::recipe::{Recipe, check_method};
+use crate::plan::{Plan, Table};
+use crate::pow::count::Count;
+use crate::pow::small_base::{self, SmallBase};
+use crate::ring::{Montgomery, Parts, Ring, Word};
+
+/// `base^exp`, by a `preset` recipe for this exponent if there is one.
+pub fn pow(
+    modulus: &Modulus,
+    base: Signed,
+    exp: Signed,
+    preset: Option<&Recipe>,
+    options: &Options,
+) -> Result<Natural> {
+    if modulus.factored().is_some() || options.method.has_fixed_base() {
+        return batch::run_once(&[Row { base, exp, modulus }], preset, options)?.remove(0);
+    }
+    let backend = options.check()?;
+    if options.method != Method::Auto {
+        check_method(options)?;
+    }
+    check_base(base)?;
+    let (parts, exp) = (modulus.parts(), Exponent::new(exp, options)?);
+    let engine = Engine::scalar(choose_layout(parts, exp.bits, backend, options)?, backend);
+    Power { parts, base, exp, engine, options }.run(preset, true).map(from_buffer)
+}
+
+/// Checked operands, and a scalar engine that suits the modulus.
+pub struct Power<'a> {
+    pub parts: &'a Parts,
+    pub base: Signed<'a>,
+    pub exp: Exponent<'a>,
+    pub engine: Engine,
+    pub options: &'a Options,
+}
+
+impl Power<'_> {
+    /// Plans the power, unless there is a `preset`, and computes it.
+    #[inline]
+    pub fn run(&self, preset: Option<&Recipe>, report: bool) -> Result<Limbs> {
+        let &Self { parts, exp, engine, options, .. } = self;
+        let (kernel, stop, costs) = (Scalar::new(engine.backend), options.stop(), engine.costs());
+        let mut value = Limbs::zero(parts.words());
+        if preset.is_none()
+            && let Some(small) = self.small_base()?
+        {
+            if report {
+                let count = Count {
+                    squarings: exp.bits.saturating_sub(1) as u64 / u64::from(small.window)
+                        * u64::from(small.window),
+                    multiplications: 0,
+                };
+                options.report(|| Plan::new(Method::SmallBase, engine, count, Table::default(), options));
+            }
+            small.pow(
+                &mut value,
+                parts,
+                (exp.limbs, exp.bits),
+                (kernel, Selector::new(engine.backend)),
+                stop,
+            )?;
+            return if exp.negative {
+                super::operands::inverse(&value, "a negative exponent", parts, kernel, options)
+            } else {
+                Ok(value)
+            };
+        }
+
+        let chosen;
+        let recipe = match preset {
+            Some(recipe) => recipe,
+            None => {
+                chosen = match Recipe::follows_exponent(options) {
+                    true => Recipe::for_public(exp.limbs, 1, costs, options)?,
+                    false => Recipe::fixed_window(exp.bits, costs, options),
+                };
+                &chosen
+            }
+        };
+        recipe.check_fits(costs, options)?;
+        if report {
+            options.report(|| recipe.plan(exp.limbs, exp.bits, engine, options));
+        }
+        residue(&mut value, self.base, exp.negative, parts, kernel, options)?;
+        // The common rings get their own copies of the methods, with the products inlined.
+        match (engine.layout.is_simple(), parts.words()) {
+            (true, 1) => self.on(&Word::new(parts), recipe, &mut value),
+            (true, _) => self.on(&Montgomery::new(kernel, parts, stop)?, recipe, &mut value),
+            _ => self.on(&*engine.ring(&[parts], stop)?, recipe, &mut value),
+        }?;
+        Ok(value)
+    }
+
+    fn on<R: Ring + ?Sized>(&self, ring: &R, recipe: &Recipe, value: &mut [u64]) -> Result<()> {
+        let mut space = Workspace::try_zero(ring.element_len() + ring.scratch_len())?;
+        let (acc, scratch) = space.split_at_mut(ring.element_len());
+        ring.import(acc, value, scratch);
+        recipe.run(
+            ring,
+            acc,
+            (&[self.exp.limbs], self.exp.bits),
+            self.engine.lookup(self.options),
+            scratch,
+            self.options.stop(),
+        )?;
+        ring.export(value, acc, scratch);
+        Ok(())
+    }
+
+    /// The base as a word, if that path is named or pays.
+    #[inline]
+    fn small_base(&self) -> Result<Option<SmallBase>> {
+        let (named, layout) = (self.options.method == Method::SmallBase, self.engine.layout);
+        if !(named || self.options.method == Method::Auto && self.options.is_public(Operand::Base)) {
+            return Ok(None);
+        }
+        let base = match limbs::trimmed(self.base.limbs) {
+            _ if self.base.negative || layout.low_words > 0 => None,
+            [] => Some(0),
+            &[base] => Some(base),
+            _ => None,
+        };
+        match base.and_then(|base| Some(SmallBase { base, window: small_base::window(base)? })) {
+            None if named => fail(
+                ErrorKind::InvalidOption,
+                "the small-base method needs a base from 0 to 2^63 and an odd modulus",
+            ),
+            // For each bit it takes about 3 linear passes a window, where full windows take a fifth of a product.
+            small => Ok(small.filter(|small| {
+                named
+                    || layout.is_simple() && self.exp.bits >= 64 && small.window as usize * layout.words >= 32
+            })),
+        }
+    }
+}

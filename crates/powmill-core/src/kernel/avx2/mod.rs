@@ -1,0 +1,147 @@
+//! The AVX2 and FMA kernel: safe fronts for the lane products and the table scans.
+//!
+//! Every `unsafe` block here rests on two facts: an [`Avx2`] exists only if the CPU has AVX2 and
+//! FMA, and the fronts check the length of every operand.
+
+mod columns;
+mod rounding;
+mod scan;
+mod sums;
+#[cfg(test)]
+mod tests;
+
+use columns::{DOUBLED_LESS, Job, PRODUCT, SQUARE, TWO_PRODUCTS_LESS};
+
+use super::{Backend, LaneModulus};
+
+/// Proof that the CPU has AVX2 and FMA.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Avx2(());
+
+impl Avx2 {
+    /// `None` unless `backend` allows these kernels and the CPU has them.
+    #[inline]
+    pub fn new(backend: Backend) -> Option<Self> {
+        backend.uses(Backend::Avx2).then_some(Self(()))
+    }
+
+    /// `acc = acc·by / R`, or `acc² / R`. `scratch` has room for one operand.
+    pub fn product(self, modulus: &LaneModulus, acc: &mut [u64], by: Option<&[u64]>, scratch: &mut [u64]) {
+        let by = by.map(|by| operand(modulus, by));
+        let out = operand_mut(modulus, acc);
+        let quotient = scratch[..modulus.shape().len() * modulus.lanes()].as_mut_ptr().cast();
+        // SAFETY: see the module.
+        unsafe {
+            match by {
+                None => run::<SQUARE>(modulus, out, &[out], quotient),
+                Some(by) => run::<PRODUCT>(modulus, out, &[out, by], quotient),
+            }
+        }
+        debug_assert!(modulus.shape().holds(acc));
+    }
+
+    /// The same modulo the square of `root`, on two digits: `acc` and `by` are each two operands, for
+    /// `low + high·root`. `scratch` has room for three operands.
+    ///
+    /// If `x0·y0 + q·n = t·R`, then `x·y/R` is `t + n·((x0·y1 + x1·y0 - q)/R)` modulo `n²`.
+    pub fn two_digit_product(
+        self,
+        root: &LaneModulus,
+        acc: &mut [u64],
+        by: Option<&[u64]>,
+        scratch: &mut [u64],
+    ) {
+        assert!(root.shape().is_two_digit());
+        let len = acc.len() / 2;
+        let by = by.map(|by| by.split_at(len)).map(|(low, high)| (operand(root, low), operand(root, high)));
+        let (low, high) = acc.split_at_mut(len);
+        let (x0, x1) = (operand(root, low), operand_mut(root, high));
+        let new_low: *mut f64 = scratch[..3 * len].as_mut_ptr().cast();
+        // SAFETY: see the module; the scratch space is cut into three operands.
+        unsafe {
+            let (quotient, spare) = (new_low.add(len), new_low.add(2 * len));
+            if let Some((y0, y1)) = by {
+                run::<PRODUCT>(root, new_low, &[x0, y0], quotient);
+                run::<TWO_PRODUCTS_LESS>(root, x1, &[x0, y1, x1, y0, quotient], spare);
+            } else {
+                run::<SQUARE>(root, new_low, &[x0], quotient);
+                run::<DOUBLED_LESS>(root, x1, &[x0, x1, quotient], spare);
+            }
+        }
+        low.copy_from_slice(&scratch[..len]);
+        debug_assert!(root.shape().holds(acc));
+    }
+
+    /// See [`Selector::own`](super::Selector::own). `out` has at least four words.
+    #[inline]
+    pub fn scan_own(self, out: &mut [u64], table: &[u64], digits: &[u32]) {
+        // SAFETY: see the module; the scans index through checked slices.
+        unsafe {
+            match digits.len() {
+                16 => scan::own::<4>(out, table, digits),
+                8 => scan::own::<2>(out, table, digits),
+                _ => scan::own::<1>(out, table, digits),
+            }
+        }
+    }
+
+    /// See [`Selector::shared`](super::Selector::shared). There are 4, 8 or 16 digits.
+    #[inline]
+    pub fn scan_shared(self, out: &mut [u64], entries: &[u64], digits: &[u32]) {
+        // SAFETY: see the module; the scans index through checked slices.
+        unsafe {
+            match digits.len() {
+                16 => scan::shared::<4, 2>(out, entries, digits),
+                8 => scan::shared::<2, 4>(out, entries, digits),
+                _ => scan::shared::<1, 6>(out, entries, digits),
+            }
+        }
+    }
+}
+
+fn operand(modulus: &LaneModulus, words: &[u64]) -> *const f64 {
+    assert_eq!(words.len(), modulus.shape().len() * modulus.lanes());
+    debug_assert!(modulus.shape().holds(words));
+    words.as_ptr().cast()
+}
+
+fn operand_mut(modulus: &LaneModulus, words: &mut [u64]) -> *mut f64 {
+    operand(modulus, words);
+    words.as_mut_ptr().cast()
+}
+
+/// `operands` are the factors of `TERMS`, then any subtrahend.
+///
+/// # Safety
+/// The CPU has AVX2 and FMA, and each pointer reaches one operand of the modulus's shape and lanes.
+#[inline]
+unsafe fn run<const TERMS: u8>(
+    modulus: &LaneModulus,
+    out: *mut f64,
+    operands: &[*const f64],
+    quotient: *mut f64,
+) {
+    fn choose<const V: usize, const TERMS: u8>(shared: bool, halved: bool) -> unsafe fn(&Job) {
+        match (shared, halved) {
+            (true, true) => columns::montgomery::<V, true, TERMS, true>,
+            (true, false) => columns::montgomery::<V, true, TERMS, false>,
+            (false, true) => columns::montgomery::<V, false, TERMS, true>,
+            (false, false) => columns::montgomery::<V, false, TERMS, false>,
+        }
+    }
+    let (len, width) = (modulus.shape().len(), modulus.shape().width());
+    let last = operands.len() - 1;
+    let (factors, subtrahend) = (core::array::from_fn(|i| operands[i.min(last)]), operands[last]);
+    let job =
+        Job { out, factors, subtrahend, quotient, modulus: modulus.words().as_ptr().cast(), len, width };
+    let shared = modulus.is_shared();
+    // Measured on Zen 4: Karatsuba's identity breaks even at these limb counts and gains 14% at 45.
+    let halved = len >= if shared && modulus.lanes() == 16 { 11 } else { 22 };
+    let kernel = match modulus.lanes() {
+        16 => choose::<4, TERMS>(shared, halved),
+        8 => choose::<2, TERMS>(shared, halved),
+        _ => choose::<1, TERMS>(shared, halved),
+    };
+    // SAFETY: see above; a `LaneModulus` has 4, 8 or 16 lanes and the words that `Job` asks for.
+    rounding::in_default_mode(|| unsafe { kernel(&job) });
+}

@@ -1,0 +1,140 @@
+//! The lane kernel on limbs at their bounds, which random input never comes near.
+
+use alloc::vec::Vec;
+
+use powmill_testkit::{BigInt, Inputs, report_skipped};
+
+use super::rounding::{read_mode, write_mode};
+use super::*;
+use crate::kernel::{LANE_COUNTS, LaneShape, MAX_LANE_WORDS};
+use crate::natural::limbs::invert_word;
+
+fn kernel() -> Option<Avx2> {
+    Avx2::new(Backend::Avx2).or_else(|| {
+        report_skipped("the avx2 kernel");
+        None
+    })
+}
+
+fn value(limbs: impl DoubleEndedIterator<Item = i64>, width: u32) -> BigInt {
+    limbs.rev().fold(BigInt::ZERO, |sum, limb| (sum << width) + limb)
+}
+
+/// Limbs at or next to their bound, with signs in one of several patterns, for a value of `bits` bits.
+fn extreme(inputs: &mut Inputs, shape: LaneShape, bits: usize, pattern: usize) -> Vec<i64> {
+    let (len, width) = (shape.len(), shape.width() as usize);
+    let limb = |i: usize| {
+        let negative = [false, true, i.is_multiple_of(2), 2 * i < len, inputs.below(2) == 0][pattern % 5];
+        // Odd limbs leave the largest remainders; exact powers of two, the largest products.
+        let slack = if pattern.is_multiple_of(2) { 0 } else { inputs.below(1 << (width / 2)) as i64 };
+        let size = match (bits - 1).saturating_sub(i * width).min(width) {
+            0 => 0,
+            room => ((1 << (room - 1)) - slack).max(0),
+        };
+        if negative { -size } else { size }
+    };
+    (0..len).map(limb).collect()
+}
+
+/// Checks a square and a product in every lane against integer arithmetic.
+fn check(kernel: Avx2, words: usize, two_digit: bool, lanes: usize, shared: bool) {
+    let (shape, mut inputs) = (LaneShape::new(words, two_digit).unwrap(), Inputs::new(words as u64));
+    let (len, width, bits) = (shape.len(), shape.width(), 64 * words);
+    let moduli: Vec<BigInt> = (0..if shared { 1 } else { lanes })
+        .map(|lane| {
+            (value(extreme(&mut inputs, shape, bits - 1, lane + 1).into_iter(), width)
+                + (BigInt::from(3) << (bits - 2)))
+                | BigInt::from(1)
+        })
+        .collect();
+    let limbs: Vec<Vec<u64>> = moduli.iter().map(|modulus| modulus.to_u64_digits().1).collect();
+    let with_inverses: Vec<_> =
+        limbs.iter().map(|limbs| (&limbs[..], invert_word(limbs[0]).wrapping_neg())).collect();
+    let modulus = LaneModulus::new(shape, lanes, &with_inverses);
+
+    let mut operand = |offset: usize| {
+        let mut element = alloc::vec![0; shape.entry_len() * lanes];
+        for (lane, digit) in
+            (0..lanes).flat_map(|lane| (0..shape.entry_len() / len).map(move |digit| (lane, digit)))
+        {
+            for (i, limb) in
+                extreme(&mut inputs, shape, bits, lane + offset * (lane / 5 + words)).into_iter().enumerate()
+            {
+                element[(digit * len + i) * lanes + lane] = (limb as f64).to_bits();
+            }
+        }
+        element
+    };
+    let (a, b) = (operand(0), operand(1));
+    for by in [None, Some(&b[..])] {
+        let (mut out, mut scratch) = (a.clone(), alloc::vec![0; 3 * len * lanes]);
+        let product = if two_digit { Avx2::two_digit_product } else { Avx2::product };
+        product(kernel, &modulus, &mut out, by, &mut scratch);
+        for lane in 0..lanes {
+            let n = &moduli[lane % moduli.len()];
+            let digits = |element: &[u64]| -> Vec<BigInt> {
+                let limbs = |digit: &[u64]| {
+                    value(digit[lane..].iter().step_by(lanes).map(|&word| f64::from_bits(word) as i64), width)
+                };
+                element.chunks(len * lanes).map(limbs).collect()
+            };
+            let whole = |element: &[u64]| {
+                digits(element).iter().rev().fold(BigInt::ZERO, |sum, digit| sum * n + digit)
+            };
+            let error = (whole(&out) << shape.bits()) - whole(&a) * whole(by.unwrap_or(&a));
+            assert_eq!(
+                error % n.pow(1 + u32::from(two_digit)),
+                BigInt::ZERO,
+                "{words} words, lane {lane} of {lanes}"
+            );
+            assert!(digits(&out).iter().all(|digit| digit.magnitude() <= n.magnitude()));
+        }
+    }
+}
+
+#[test]
+fn limbs_at_their_bounds_stay_exact() {
+    let Some(kernel) = kernel() else { return };
+    for two_digit in [false, true] {
+        // The longest operands of each limb width have the fullest columns.
+        let width = |words: usize| LaneShape::new(words, two_digit).map(LaneShape::width);
+        for words in (1..=MAX_LANE_WORDS).filter(|&words| words <= 17 || width(words) != width(words + 1)) {
+            for lanes in LANE_COUNTS {
+                check(kernel, words, two_digit, lanes, true);
+                check(kernel, words, two_digit, lanes, false);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_changed_rounding_mode_changes_no_result_and_is_kept() {
+    use crate::batch::{Batch, Row};
+    use crate::calls::Modulus;
+    use crate::natural::Natural;
+    use crate::options::Options;
+
+    let Some(_) = kernel() else { return };
+    let mut inputs = Inputs::new(1);
+    let modulus = Modulus::new(Natural::from_limbs(&inputs.odd(1024).to_u64_digits())).unwrap();
+    let operands: Vec<_> =
+        (0..16).map(|_| [16, 2].map(|words| Natural::from_limbs(&inputs.limbs(words)))).collect();
+    let rows: Vec<_> = operands.iter().map(|[base, exp]| Row::new(base, exp, &modulus)).collect();
+    let expected: Vec<_> = operands.iter().map(|[base, exp]| modulus.pow(base, exp).unwrap()).collect();
+    let default = read_mode();
+    // Down, up, toward zero; then subnormals flushed, and a trap on every inexact result.
+    for mode in [0x3f80, 0x5f80, 0x7f80, 0x9fc0, 0x0f80] {
+        // SAFETY: no reserved bit is set, and the engine claims to need no particular mode.
+        unsafe { write_mode(mode) };
+        let results = Batch::new(&Options::new().threads(1)).and_then(|mut batch| batch.run(&rows));
+        let after = read_mode();
+        // SAFETY: this is the mode that the test began in.
+        unsafe { write_mode(default) };
+        assert_eq!(after & !0x3f, mode);
+        assert_eq!(
+            results.unwrap().into_iter().map(Result::unwrap).collect::<Vec<_>>(),
+            expected,
+            "mode {mode:x}"
+        );
+    }
+}

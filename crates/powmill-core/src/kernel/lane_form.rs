@@ -1,0 +1,151 @@
+//! How lanes hold a number: signed limbs in doubles. The conversions are exact in any rounding mode.
+
+use super::opaque;
+use crate::buffer::Buffer;
+
+/// The lane counts that the kernel offers, widest and fastest for each lane first.
+pub const LANE_COUNTS: [usize; 3] = [16, 8, 4];
+
+/// The longest modulus, or root of one, that lanes take, in 64-bit words. Karatsuba wins beyond it.
+pub const MAX_LANE_WORDS: usize = 256;
+
+/// The count and width of the limbs for one size of modulus.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct LaneShape {
+    len: usize,
+    width: u32,
+    two_digit: bool,
+}
+
+impl LaneShape {
+    /// The fewest limbs that keep the kernel exact for a modulus, or with `two_digit` the root of a
+    /// square modulus, of `words` words. `None` if that is too long.
+    pub fn new(words: usize, two_digit: bool) -> Option<Self> {
+        let (products_per_limb, spare_bits) = if two_digit { (3, 3) } else { (2, 2) };
+        let shape =
+            |width: u32| Self { len: (64 * words + spare_bits).div_ceil(width as usize), width, two_digit };
+        let is_exact = |shape: &Self| products_per_limb * (shape.len + 2) < 1 << (53 - shape.width);
+        (1..=MAX_LANE_WORDS).contains(&words).then(|| (40..=50).rev().map(shape).find(is_exact))?
+    }
+
+    /// Limbs in a digit.
+    #[expect(clippy::len_without_is_empty, reason = "never empty")]
+    pub fn len(self) -> usize {
+        self.len
+    }
+
+    /// Limbs in all the digits of a number.
+    pub fn entry_len(self) -> usize {
+        self.len << u32::from(self.two_digit)
+    }
+
+    /// Bits in a limb.
+    pub fn width(self) -> u32 {
+        self.width
+    }
+
+    /// `log2(R)`.
+    pub fn bits(self) -> usize {
+        self.len * self.width as usize
+    }
+
+    /// Whether there is room for the longer columns of a square modulus.
+    pub fn is_two_digit(self) -> bool {
+        self.two_digit
+    }
+
+    /// Whether every word is a limb within the kernel's bounds. For assertions.
+    pub fn holds(self, words: &[u64]) -> bool {
+        let limit = (1u64 << (self.width - 1)) as f64;
+        words
+            .iter()
+            .map(|&word| f64::from_bits(word))
+            .all(|limb| limb.abs() <= limit && limb == limb as i64 as f64)
+    }
+
+    /// The limb that `word` is congruent to modulo `2^width`.
+    fn centred(self, word: u64) -> i64 {
+        (word << (64 - self.width)) as i64 >> (64 - self.width)
+    }
+
+    /// Writes the limbs of `value`, which is below `R/4`, to every `stride`th word of `out`.
+    pub fn split(self, out: &mut [u64], stride: usize, value: &[u64]) {
+        let (mut words, mut pending, mut pending_bits, mut carry) = (value.iter(), 0u128, 0, 0);
+        for out in out.iter_mut().step_by(stride).take(self.len) {
+            if pending_bits < self.width {
+                pending |= u128::from(words.next().copied().unwrap_or(0)) << pending_bits;
+                pending_bits += 64;
+            }
+            let unsigned = (pending as u64 & ((1 << self.width) - 1)) + carry;
+            let limb = self.centred(unsigned);
+            carry = unsigned.wrapping_sub(limb as u64) >> self.width;
+            *out = (limb as f64).to_bits();
+            pending >>= self.width;
+            pending_bits -= self.width;
+        }
+    }
+
+    /// Reads every `stride`th word of `limbs` into `out`, in two's complement, for a value below
+    /// `2^(64·out.len())` in size. Returns 1 if it is negative, else 0.
+    pub fn join(self, out: &mut [u64], limbs: &[u64], stride: usize) -> u64 {
+        // Adding this leaves an integer in the low bits; a cast would compare to saturate.
+        const OFFSET: f64 = (3u64 << 51) as f64;
+        let (mut words, mut pending, mut pending_bits) = (out.iter_mut(), 0i128, 0);
+        for &limb in limbs.iter().step_by(stride).take(self.len) {
+            let limb = (f64::from_bits(limb) + OFFSET).to_bits().wrapping_sub(OFFSET.to_bits()) as i64;
+            pending += i128::from(limb) << pending_bits;
+            pending_bits += self.width;
+            if pending_bits >= 64 {
+                if let Some(word) = words.next() {
+                    *word = pending as u64;
+                }
+                pending >>= 64;
+                pending_bits -= 64;
+            }
+        }
+        opaque((pending >> 64) as u64) >> 63
+    }
+}
+
+/// An odd modulus that all lanes share, or one for each lane, in the form that the kernel reads.
+pub struct LaneModulus {
+    /// The limbs, then `-1/m` modulo `2^width`.
+    words: Buffer,
+    shape: LaneShape,
+    lanes: usize,
+    shared: bool,
+}
+
+impl LaneModulus {
+    /// From one modulus or from `lanes` of them, each with `-1/m` modulo `2^64`.
+    pub fn new(shape: LaneShape, lanes: usize, moduli: &[(&[u64], u64)]) -> Self {
+        let stride = moduli.len();
+        assert!(LANE_COUNTS.contains(&lanes) && (stride == 1 || stride == lanes));
+        let mut words = Buffer::zero((shape.len + 1) * stride);
+        for (lane, &(modulus, neg_inverse)) in moduli.iter().enumerate() {
+            shape.split(&mut words[lane..], stride, modulus);
+            words[shape.len * stride + lane] = (shape.centred(neg_inverse) as f64).to_bits();
+        }
+        Self { words, shape, lanes, shared: stride == 1 }
+    }
+
+    /// The limbs' count and width.
+    pub fn shape(&self) -> LaneShape {
+        self.shape
+    }
+
+    /// One of [`LANE_COUNTS`].
+    pub fn lanes(&self) -> usize {
+        self.lanes
+    }
+
+    /// Whether one lane's words serve all.
+    pub fn is_shared(&self) -> bool {
+        self.shared
+    }
+
+    /// The limbs and the inverse.
+    pub fn words(&self) -> &[u64] {
+        &self.words
+    }
+}

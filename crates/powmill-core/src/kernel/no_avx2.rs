@@ -1,0 +1,30 @@
+//! Stands in for the AVX2 kernel on other CPUs, so that its callers need no conditional compilation.
+
+use super::{Backend, LaneModulus};
+
+/// Has no values.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Avx2 {}
+
+#[expect(missing_docs, reason = "documented in the real kernel")]
+impl Avx2 {
+    pub fn new(_: Backend) -> Option<Self> {
+        None
+    }
+
+    pub fn product(self, _: &LaneModulus, _: &mut [u64], _: Option<&[u64]>, _: &mut [u64]) {
+        match self {}
+    }
+
+    pub fn two_digit_product(self, _: &LaneModulus, _: &mut [u64], _: Option<&[u64]>, _: &mut [u64]) {
+        match self {}
+    }
+
+    pub fn scan_own(self, _: &mut [u64], _: &[u64], _: &[u32]) {
+        match self {}
+    }
+
+    pub fn scan_shared(self, _: &mut [u64], _: &[u64], _: &[u32]) {
+        match self {}
+    }
+}

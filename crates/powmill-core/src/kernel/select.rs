@@ -1,0 +1,80 @@
+//! Constant-time table lookups: every entry is read, whatever the digits.
+
+use super::{Avx2, Backend, opaque};
+
+/// The lookup kernel to use.
+#[derive(Clone, Copy, Debug)]
+pub struct Selector(Option<Avx2>);
+
+/// All ones if `index` is the digit, else zero.
+#[inline(always)]
+pub fn wanted(index: usize, digit: u32) -> u64 {
+    opaque(((index as u64 ^ u64::from(digit)).wrapping_sub(1) as i64 >> 63) as u64)
+}
+
+impl Selector {
+    /// The best kernel within `backend`.
+    #[inline]
+    pub fn new(backend: Backend) -> Self {
+        Self(Avx2::new(backend))
+    }
+
+    /// Each lane of `out` takes its own words from the element of `table` that its digit names, or
+    /// zeros if there is none. There is a digit for each lane.
+    #[inline]
+    pub fn own(self, out: &mut [u64], table: &[u64], digits: &[u32]) {
+        match (self.0, digits.len()) {
+            (Some(avx2), 1 | 4 | 8 | 16) if out.len() >= 4 => avx2.scan_own(out, table, digits),
+            (_, 1) => one_lane(out, table, digits[0]),
+            (_, lanes) => any_lanes(out, table, digits, lanes),
+        }
+    }
+
+    /// Each lane of `out` takes the whole entry that its digit names, or zeros if there is none.
+    /// One pass over the entries serves all lanes.
+    #[inline]
+    pub fn shared(self, out: &mut [u64], entries: &[u64], digits: &[u32]) {
+        match (self.0, digits.len()) {
+            (_, 1) => self.own(out, entries, digits),
+            (Some(avx2), 4 | 8 | 16) => avx2.scan_shared(out, entries, digits),
+            _ => any_lanes(out, entries, digits, 1),
+        }
+    }
+}
+
+#[inline]
+fn one_lane(out: &mut [u64], table: &[u64], digit: u32) {
+    /// Gathers `COUNT` words in registers for as long as that many are left; returns the words done.
+    #[inline(always)]
+    fn blocks<const COUNT: usize>(out: &mut [u64], table: &[u64], digit: u32, mut done: usize) -> usize {
+        while done + COUNT <= out.len() {
+            let mut kept = [0; COUNT];
+            let (mut rest, mut index) = (table, 0);
+            while let Some((entry, after)) = rest.split_at_checked(out.len()) {
+                let mask = wanted(index, digit);
+                kept.iter_mut().zip(&entry[done..done + COUNT]).for_each(|(kept, word)| *kept |= word & mask);
+                (rest, index) = (after, index + 1);
+            }
+            out[done..done + COUNT].copy_from_slice(&kept);
+            done += COUNT;
+        }
+        done
+    }
+    let done = blocks::<16>(out, table, digit, 0);
+    let done = blocks::<4>(out, table, digit, done);
+    let done = blocks::<2>(out, table, digit, done);
+    blocks::<1>(out, table, digit, done);
+}
+
+/// The plain form of both lookups, for a table whose entries have `table_lanes` lanes.
+fn any_lanes(out: &mut [u64], table: &[u64], digits: &[u32], table_lanes: usize) {
+    let lanes = digits.len();
+    out.fill(0);
+    for (index, entry) in table.chunks_exact(out.len() / lanes * table_lanes).enumerate() {
+        for (lane, &digit) in digits.iter().enumerate() {
+            let (mask, words) =
+                (wanted(index, digit), entry[lane % table_lanes..].iter().step_by(table_lanes));
+            out[lane..].iter_mut().step_by(lanes).zip(words).for_each(|(out, word)| *out |= word & mask);
+        }
+    }
+}

@@ -1,0 +1,211 @@
+//! What operations cost, in picoseconds on one core of an AMD Zen 4.
+//!
+//! Only ratios matter, and they hold roughly on other CPUs. The arithmetic is in integers, so a plan
+//! is the same on every machine with the same back end.
+
+use alloc::boxed::Box;
+
+use crate::error::Result;
+use crate::kernel::{Backend, LANE_COUNTS, Scalar, Selector};
+use crate::natural::multiply::{KARATSUBA_MUL, KARATSUBA_SQUARE};
+use crate::options::{Operand, Options};
+use crate::pow::count::Count;
+use crate::ring::lookup::Lookup;
+use crate::ring::{self, Layout, Parts, Ring, SUBQUADRATIC_REDUCTION};
+use crate::stop::Stop;
+
+/// A length of time in picoseconds.
+pub type Time = u128;
+
+/// Roots shorter than this many limbs lose more to linear passes than two digits save.
+const TWO_DIGITS_FROM: usize = 10;
+
+/// Exponents shorter than this do not repay the search for a root.
+const ROOT_SEARCH_FROM_BITS: usize = 64;
+
+/// The layout for powers to exponents of `bits` bits. Looks for a root if the modulus is public.
+#[inline]
+pub fn choose_layout(parts: &Parts, bits: usize, backend: Backend, options: &Options) -> Result<Layout> {
+    if parts.odd().len() < 2 * TWO_DIGITS_FROM - 1 {
+        return Ok(Layout::plain(parts));
+    }
+    if options.is_public(Operand::Modulus) && bits >= ROOT_SEARCH_FROM_BITS {
+        parts.find_root_vartime(Scalar::new(backend), options.stop())?;
+    }
+    Ok(Layout::with_root(parts))
+}
+
+/// A ring to run on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Engine {
+    /// The form of the modulus.
+    pub layout: Layout,
+    /// 1, or a count that the vector kernel offers.
+    pub lanes: usize,
+    /// The limit on kernels.
+    pub backend: Backend,
+}
+
+/// Limb products in a long product, with the linear passes of Karatsuba's method counted as some.
+fn limb_products(len: usize, threshold: usize, schoolbook: fn(u64) -> u64) -> u64 {
+    match len as u64 {
+        len if len < threshold as u64 => schoolbook(len),
+        long => 3 * limb_products(len.div_ceil(2), threshold, schoolbook) + 7 * long,
+    }
+}
+
+impl Engine {
+    /// The engine of one lane.
+    #[inline]
+    pub fn scalar(layout: Layout, backend: Backend) -> Self {
+        Self { layout, lanes: 1, backend }
+    }
+
+    /// Its vector siblings, widest first.
+    pub fn vectors(self) -> impl Iterator<Item = Self> {
+        let available = self.backend == Backend::Avx2 && self.layout.lane_shape().is_some();
+        LANE_COUNTS.into_iter().filter(move |_| available).map(move |lanes| Self { lanes, ..self })
+    }
+
+    /// The ring for one modulus, or for one in each lane.
+    pub fn ring<'a>(self, moduli: &[&'a Parts], stop: Stop) -> Result<Box<dyn Ring + 'a>> {
+        ring::build(moduli, self.layout, self.lanes, self.backend, stop)
+    }
+
+    /// How tables may be read under these options.
+    #[inline]
+    pub fn lookup(self, options: &Options) -> Lookup {
+        if options.is_public(Operand::Exponent) {
+            Lookup::Direct
+        } else {
+            Lookup::Scan(Selector::new(self.backend))
+        }
+    }
+
+    /// Words in an entry.
+    #[inline]
+    pub fn entry_len(self) -> usize {
+        let in_lanes = if self.lanes > 1 { self.layout.lane_entry_len() } else { None };
+        in_lanes.unwrap_or(self.layout.scalar_entry_len())
+    }
+
+    /// The price list.
+    #[inline]
+    pub fn costs(self) -> Costs {
+        let Layout { odd_words, low_words, root_words, .. } = self.layout;
+        let per_product = if self.backend == Backend::Portable { 750 } else { 390 };
+        let (mut square, mut mul) = match self.layout.lane_shape().filter(|_| self.lanes > 1) {
+            Some(shape) => {
+                let len = shape.len() as u64;
+                let (square, mul) = match self.lanes {
+                    16 => (1950, 2500),
+                    8 => (1000, 1250),
+                    _ => (630, 720),
+                };
+                let (square, mul) =
+                    (square * len * len + 16_000 * len + 20_000, mul * len * len + 14_000 * len + 40_000);
+                if shape.is_two_digit() { (square + mul, mul * 5 / 2) } else { (square, mul) }
+            }
+            None => {
+                let len = root_words.unwrap_or(odd_words);
+                let mul = limb_products(len, KARATSUBA_MUL, |len| len * len);
+                let square = limb_products(len, KARATSUBA_SQUARE, |len| len * (len + 5) / 2);
+                let reduce =
+                    if len < SUBQUADRATIC_REDUCTION { (len * (len + 2)) as u64 + 8 } else { 2 * mul };
+                let (square, mul) = match root_words {
+                    Some(_) => {
+                        (square + mul + 2 * reduce + 7 * len as u64, 3 * mul + 2 * reduce + 7 * len as u64)
+                    }
+                    None => (square + reduce, mul + reduce),
+                };
+                (square * per_product, mul * per_product)
+            }
+        };
+        if low_words > 0 {
+            let low = limb_products(low_words, KARATSUBA_MUL, |len| len * (len + 8) * 2 / 3)
+                * per_product
+                * self.lanes as u64;
+            (square, mul) = (square + low * 2 / 3, mul + low);
+        }
+        Costs {
+            square,
+            mul,
+            lanes: self.lanes as u64,
+            entry_len: self.entry_len() as u64,
+            vector: self.backend == Backend::Avx2,
+        }
+    }
+}
+
+/// The time of each operation on one engine, for all its lanes together.
+#[derive(Clone, Copy, Debug)]
+pub struct Costs {
+    square: u64,
+    mul: u64,
+    lanes: u64,
+    entry_len: u64,
+    vector: bool,
+}
+
+/// Picks by where a table of `bytes` bytes lives: the second-level cache, the third, or memory.
+#[inline]
+fn by_residence(bytes: usize, times: [u64; 3]) -> u64 {
+    times[usize::from(bytes > 768 << 10) + usize::from(bytes > 8 << 20)]
+}
+
+impl Costs {
+    /// Bytes in an element.
+    #[inline]
+    pub fn element_bytes(self) -> usize {
+        (8 * self.entry_len * self.lanes) as usize
+    }
+
+    /// Ring operations.
+    #[inline]
+    pub fn of(self, count: Count) -> Time {
+        Time::from(count.squarings) * Time::from(self.square)
+            + Time::from(count.multiplications) * Time::from(self.mul)
+    }
+
+    /// Bringing an element in, or out.
+    #[inline]
+    pub fn convert(self) -> Time {
+        Time::from(
+            self.mul + if self.lanes > 1 { self.lanes * (20_000 + 1500 * self.entry_len) } else { 20_000 },
+        )
+    }
+
+    /// Copying an element lane by lane, from entries that are at hand.
+    pub fn copy(self) -> Time {
+        Time::from(5000 + self.entry_len * if self.lanes > 1 { 300 * self.lanes } else { 60 })
+    }
+
+    /// Taking an element from a table of `elements` of them.
+    #[inline]
+    pub fn lookup(self, secret: bool, elements: u64) -> Time {
+        if !secret {
+            return self.copy();
+        }
+        let per_word = by_residence(
+            elements as usize * self.element_bytes(),
+            if self.vector { [70, 130, 400] } else { [140, 160, 400] },
+        );
+        Time::from(elements) * Time::from(400 + per_word * self.entry_len * self.lanes)
+    }
+
+    /// Giving each lane an entry from a row of `row_len`, in a table of `table_bytes`.
+    pub fn fetch(self, secret: bool, row_len: u64, table_bytes: usize) -> Time {
+        let streamed = by_residence(table_bytes, if self.vector { [80, 130, 400] } else { [140, 160, 400] });
+        if secret {
+            let per_word = if self.lanes > 1 { streamed.max(100 + 36 * self.lanes) } else { streamed };
+            return Time::from(row_len) * Time::from(400 + per_word * self.entry_len) + self.copy() + 10_000;
+        }
+        let missed = by_residence(table_bytes, [0, 12_000, 90_000]) + streamed * self.entry_len;
+        self.copy() + Time::from(missed * self.lanes.div_ceil(2)) + 15_000
+    }
+}
+
+/// Getting, first touching and at last wiping `bytes` bytes.
+pub fn memory(bytes: usize) -> Time {
+    bytes as Time * if bytes > 128 << 10 { 450 } else { 60 }
+}

@@ -1,0 +1,10 @@
+//! The cost model, and the choices made with it: method, window, table shape and lanes.
+
+pub mod cost;
+pub mod multi;
+pub mod recipe;
+mod report;
+pub mod table;
+
+pub use report::Plan;
+pub(crate) use report::Table;

@@ -1,0 +1,263 @@
+//! Choosing how to raise a base that has no table.
+
+use alloc::format;
+use alloc::sync::Arc;
+
+use super::cost::{Costs, Engine, Time};
+use super::{Plan, Table};
+use crate::error::{ErrorKind, Result, fail};
+use crate::method::Method;
+use crate::options::{Operand, Options};
+use crate::pow::chain::{self, Chain};
+use crate::pow::count::Count;
+use crate::pow::fixed_window::{self, Windows};
+use crate::pow::parameter::check_range;
+use crate::pow::windows::{Shape, Windowing};
+use crate::pow::{binary, sliding, windowed};
+use crate::ring::Ring;
+use crate::ring::lookup::Lookup;
+use crate::stop::Stop;
+
+/// What the search for a chain takes for each bit of the exponent.
+const CHAIN_SEARCH_PER_BIT: Time = 22_000_000;
+
+/// Elements that any method may hold, whatever the budget.
+const LEAST_ELEMENTS: usize = 3;
+
+/// A method with its parameters. All but the first need one public exponent for all lanes.
+#[derive(Clone, Debug)]
+#[expect(missing_docs, reason = "as in `Method`")]
+pub enum Recipe {
+    FixedWindow(u32),
+    Sliding(u32),
+    Binary,
+    BinaryRtl,
+    #[cfg(feature = "parallel")]
+    BinaryParallel,
+    Windowed(Shape),
+    Chain(Arc<Chain>),
+}
+
+/// Whether `elements` elements of `bytes` bytes each are within the budget.
+#[inline]
+pub fn fits(elements: usize, bytes: usize, options: &Options) -> bool {
+    elements <= LEAST_ELEMENTS || elements.saturating_mul(bytes) <= options.memory
+}
+
+/// The refusal of a table of `bytes` bytes.
+#[cold]
+pub fn over_budget<T>(method: Method, bytes: usize, options: &Options) -> Result<T> {
+    let budget = options.memory;
+    fail(
+        ErrorKind::OutOfMemory,
+        format!("the table ({method}) needs {bytes} bytes, over the memory budget of {budget}"),
+    )
+}
+
+/// Refuses the parameters of a method for single powers, and methods for other calls.
+pub fn check_method(options: &Options) -> Result<()> {
+    match options.method {
+        Method::FixedWindow { window: Some(window) } => {
+            check_range("window", window, 1..=fixed_window::MAX_WINDOW)
+        }
+        Method::SlidingWindow { window: Some(window) } => sliding::check_window(window),
+        Method::KAry { window } => windowed::check_parameters(Windowing::Fixed, window, None),
+        Method::Clnw { window } => windowed::check_parameters(Windowing::Clnw, window, None),
+        Method::Vlnw { window, lookahead } => windowed::check_parameters(Windowing::Vlnw, window, lookahead),
+        Method::Chain { windowing, window, lookahead } => {
+            chain::check_parameters(windowing, window, lookahead)
+        }
+        Method::BinaryParallel if options.threads == Some(1) || !cfg!(feature = "parallel") => {
+            fail(ErrorKind::InvalidOption, "the binary-parallel method needs two threads")
+        }
+        method if method.is_for_products() => {
+            fail(ErrorKind::InvalidOption, format!("the {} method is for a product of powers", method.name()))
+        }
+        method if method.has_fixed_base() => super::table::check_parameters(method),
+        _ => Ok(()),
+    }
+}
+
+impl Recipe {
+    /// Whether these options call for a recipe made for one public exponent.
+    #[inline]
+    pub fn follows_exponent(options: &Options) -> bool {
+        options.is_public(Operand::Exponent) && !matches!(options.method, Method::FixedWindow { .. })
+    }
+
+    /// Fixed windows for exponents of `bits` bits: of the named width, or else of the best that fits.
+    #[inline]
+    pub fn fixed_window(bits: usize, costs: Costs, options: &Options) -> Self {
+        if let Method::FixedWindow { window: Some(window) } = options.method {
+            return Self::FixedWindow(window);
+        }
+        let time = |window: u32| Self::FixedWindow(window).time(&[], bits, costs, options);
+        // The best width is seldom below this, and the time falls until it is reached.
+        let fitting = |window: &u32| fits(1 << window, costs.element_bytes(), options);
+        let mut window = (1..=(bits | 1).ilog2() / 3).rfind(fitting).unwrap_or(1);
+        let mut best = time(window);
+        while window < fixed_window::MAX_WINDOW && fitting(&(window + 1)) {
+            match time(window + 1) {
+                wider if wider < best => (window, best) = (window + 1, wider),
+                _ => break,
+            }
+        }
+        Self::FixedWindow(window)
+    }
+
+    /// The named or the best recipe for a public exponent that will serve `uses` powers.
+    #[inline]
+    pub fn for_public(exp: &[u64], uses: u64, costs: Costs, options: &Options) -> Result<Self> {
+        let windowed = |windowing, window, lookahead| {
+            windowed::choose(exp, windowing, window, lookahead).map(Self::Windowed)
+        };
+        let chain = |windowing, window, lookahead| {
+            Chain::new(exp, windowing, window, lookahead, options.stop())
+                .map(|chain| Self::Chain(chain.into()))
+        };
+        let sliding = || {
+            let fitting = |&window: &u32| fits(sliding::stored(window), costs.element_bytes(), options);
+            Self::Sliding((1..=sliding::best_window(exp)).rfind(fitting).unwrap_or(1))
+        };
+        match options.method {
+            Method::SlidingWindow { window } => Ok(window.map_or_else(sliding, Self::Sliding)),
+            Method::Binary => Ok(Self::Binary),
+            Method::BinaryRtl => Ok(Self::BinaryRtl),
+            #[cfg(feature = "parallel")]
+            Method::BinaryParallel => Ok(Self::BinaryParallel),
+            Method::KAry { window } => windowed(Windowing::Fixed, window, None),
+            Method::Clnw { window } => windowed(Windowing::Clnw, window, None),
+            Method::Vlnw { window, lookahead } => windowed(Windowing::Vlnw, window, lookahead),
+            Method::Chain { windowing, window, lookahead } => chain(windowing, window, lookahead),
+            _ if uses == 1 => Ok(sliding()),
+            _ => {
+                // A chain saves up to a tenth on a patterned exponent and nothing on a random one, so
+                // search only where that takes under 1% of the work.
+                let (sliding, time) = (sliding(), |recipe: &Self| recipe.time(exp, 0, costs, options));
+                let search = CHAIN_SEARCH_PER_BIT * 64 * exp.len() as Time;
+                if time(&sliding).saturating_mul(uses.into()) < 100 * search
+                    || chain::check_exponent(exp).is_err()
+                {
+                    return Ok(sliding);
+                }
+                let chain = chain(None, None, None)?;
+                Ok(if chain.fits(costs, options) && time(&chain) < time(&sliding) { chain } else { sliding })
+            }
+        }
+    }
+
+    /// The method that it runs.
+    pub fn method(&self) -> Method {
+        match self {
+            &Self::FixedWindow(window) => Method::FixedWindow { window: Some(window) },
+            &Self::Sliding(window) => Method::SlidingWindow { window: Some(window) },
+            Self::Binary => Method::Binary,
+            Self::BinaryRtl => Method::BinaryRtl,
+            #[cfg(feature = "parallel")]
+            Self::BinaryParallel => Method::BinaryParallel,
+            Self::Windowed(shape) => match (shape.windowing(), Some(shape.window())) {
+                (Windowing::Fixed, window) => Method::KAry { window },
+                (Windowing::Clnw, window) => Method::Clnw { window },
+                (Windowing::Vlnw, window) => Method::Vlnw { window, lookahead: shape.lookahead() },
+            },
+            Self::Chain(chain) => {
+                let shape = chain.shape();
+                Method::Chain {
+                    windowing: Some(shape.windowing()),
+                    window: Some(shape.window()),
+                    lookahead: shape.lookahead(),
+                }
+            }
+        }
+    }
+
+    /// Its operations. Fixed windows read only `bits`, and the others only `exp`.
+    #[inline]
+    pub fn count(&self, exp: &[u64], bits: usize) -> Count {
+        match self {
+            &Self::FixedWindow(window) => fixed_window::count(bits, window),
+            &Self::Sliding(window) => sliding::count(exp, window),
+            &Self::Windowed(shape) => windowed::count(exp, shape),
+            Self::Chain(chain) => chain.count(),
+            _ => binary::count(exp),
+        }
+    }
+
+    /// Elements in its table.
+    #[inline]
+    fn stored(&self, _element_bytes: usize) -> usize {
+        match self {
+            &Self::FixedWindow(window) => 1 << window,
+            &Self::Sliding(window) => sliding::stored(window),
+            Self::Binary | Self::BinaryRtl => binary::STORED,
+            #[cfg(feature = "parallel")]
+            Self::BinaryParallel => crate::pow::binary_parallel::stored(_element_bytes / 8),
+            &Self::Windowed(shape) => windowed::stored(shape),
+            Self::Chain(chain) => chain.registers(),
+        }
+    }
+
+    /// Whether its table is within the budget.
+    #[inline]
+    pub fn fits(&self, costs: Costs, options: &Options) -> bool {
+        fits(self.stored(costs.element_bytes()), costs.element_bytes(), options)
+    }
+
+    /// Refuses it if its table is over the budget.
+    #[inline]
+    pub fn check_fits(&self, costs: Costs, options: &Options) -> Result<()> {
+        let bytes = costs.element_bytes();
+        if self.fits(costs, options) {
+            Ok(())
+        } else {
+            over_budget(self.method(), self.stored(bytes).saturating_mul(bytes), options)
+        }
+    }
+
+    /// Its time, conversions included.
+    #[inline]
+    pub fn time(&self, exp: &[u64], bits: usize, costs: Costs, options: &Options) -> Time {
+        let lookups = match *self {
+            Self::FixedWindow(window) => {
+                Time::from((bits as u32).div_ceil(window))
+                    * costs.lookup(!options.is_public(Operand::Exponent), 1 << window)
+            }
+            _ => 0,
+        };
+        costs.of(self.count(exp, bits)) + lookups + 2 * costs.convert()
+    }
+
+    /// How it is reported.
+    pub fn plan(&self, exp: &[u64], bits: usize, engine: Engine, options: &Options) -> Plan {
+        let bytes = engine.costs().element_bytes();
+        let entries = self.stored(bytes);
+        let table = Table { entries, bytes: entries * bytes, ..Table::default() };
+        Plan::new(self.method(), engine, self.count(exp, bits), table, options)
+    }
+
+    /// Raises each lane of `acc` to its exponent, none of which has over `bits` bits.
+    #[inline]
+    pub fn run<R: Ring + ?Sized>(
+        &self,
+        ring: &R,
+        acc: &mut [u64],
+        (exps, bits): (&[&[u64]], usize),
+        lookup: Lookup,
+        scratch: &mut [u64],
+        stop: Stop,
+    ) -> Result<()> {
+        let exp = exps[0];
+        match self {
+            &Self::FixedWindow(window) => {
+                fixed_window::pow(ring, acc, Windows { exps, bits, window, lookup }, scratch, stop)
+            }
+            &Self::Sliding(window) => sliding::pow(ring, acc, exp, window, scratch, stop),
+            Self::Binary => binary::pow(ring, acc, exp, scratch, stop),
+            Self::BinaryRtl => binary::pow_rtl(ring, acc, exp, scratch, stop),
+            #[cfg(feature = "parallel")]
+            Self::BinaryParallel => crate::pow::binary_parallel::pow(ring, acc, exp, scratch, stop),
+            &Self::Windowed(shape) => windowed::pow(ring, acc, exp, shape, scratch, stop),
+            Self::Chain(chain) => chain::pow(ring, acc, chain, scratch, stop),
+        }
+    }
+}

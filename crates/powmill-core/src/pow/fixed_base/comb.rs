@@ -1,0 +1,121 @@
+//! The comb method of Lim and Lee (1994), with `h` teeth and `v` blocks.
+//!
+//! The exponent is cut into `h` runs of `a = ⌈bits/h⌉` bits, and each run into `v` blocks of
+//! `b = ⌈a/v⌉`. Place `j` of row `i` holds `g` to the sum of `2^(k·a + i·b)` over the set bits `k` of
+//! `j`. A power takes `a - 1` multiplications and `b - 1` squarings. With `v = 1` this is Algorithm 3
+//! of Plantard and Robert (2016).
+
+use core::ops::Range;
+
+use super::fill::Rows;
+use super::{Scheme, Sow, Workload};
+use crate::error::Result;
+use crate::method::Method;
+use crate::pow::count::Count;
+use crate::pow::parameter::check_range;
+use crate::pow::product::{Product, Work};
+use crate::pow::squarings::square_times;
+use crate::ring::MAX_LANES;
+use crate::ring::lookup::Digits;
+
+/// The most teeth.
+pub const MAX_TEETH: u32 = 30;
+
+/// The method for one shape and exponent length.
+#[derive(Clone, Copy, Debug)]
+pub struct Comb {
+    teeth: u32,
+    /// `a`.
+    run: usize,
+    /// `b`.
+    block: usize,
+}
+
+impl Comb {
+    /// Blocks that would lie wholly past the end of a run are left out.
+    pub fn new(teeth: u32, blocks: u32, bits: usize) -> Result<Self> {
+        check_range("number of teeth", teeth, 1..=MAX_TEETH)?;
+        check_range("number of blocks", blocks, 1..=u32::MAX)?;
+        let run = bits.div_ceil(teeth as usize);
+        Ok(Self { teeth, run, block: run.div_ceil(blocks as usize) })
+    }
+
+    fn blocks(&self) -> usize {
+        self.run.div_ceil(self.block)
+    }
+
+    /// The bits under the teeth when the lowest is at `offset`.
+    fn digits(&self, exps: &[&[u64]], offset: usize) -> Digits {
+        let mut digits = [0; MAX_LANES];
+        for tooth in 0..self.teeth {
+            let position = offset + tooth as usize * self.run;
+            for (digit, exp) in digits.iter_mut().zip(exps) {
+                *digit |=
+                    (exp.get(position / 64).map_or(0, |limb| limb >> (position % 64)) as u32 & 1) << tooth;
+            }
+        }
+        digits
+    }
+}
+
+impl Scheme for Comb {
+    fn method(&self) -> Method {
+        Method::Comb { teeth: Some(self.teeth), blocks: Some(self.blocks() as u32) }
+    }
+
+    fn rows(&self) -> Rows {
+        Rows { count: self.blocks(), places: 1 << self.teeth, stores_first: false }
+    }
+
+    fn seed(&self, work: &mut Work, base: &mut [u64], _: &mut [u64], sow: Sow) -> Result<()> {
+        let mut reached = 0;
+        for tooth in 0..self.teeth as usize {
+            for row in 0..self.blocks() {
+                let position = tooth * self.run + row * self.block;
+                square_times(work.ring, base, position - reached, &mut work.scratch, work.stop)?;
+                reached = position;
+                sow(self.rows().index(row, 1 << tooth), base)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn seed_count(&self) -> Count {
+        let last = (self.teeth as usize - 1) * self.run + (self.blocks() - 1) * self.block;
+        Count { squarings: last as u64, multiplications: 0 }
+    }
+
+    fn parts(&self, _: &[u64]) -> usize {
+        self.blocks()
+    }
+
+    fn evaluate(
+        &self,
+        work: &mut Work,
+        table: &[u64],
+        exps: &[&[u64]],
+        parts: Range<usize>,
+    ) -> Result<Product> {
+        let (rows, mut power) = (self.rows(), Product::new(work));
+        for column in (0..self.block).rev() {
+            power.square(work, 1)?;
+            for row in parts.clone().filter(|row| row * self.block + column < self.run) {
+                let digits = self.digits(exps, row * self.block + column);
+                power.times_entry(work, rows.row(table, row, work.ring.entry_len()), &digits)?;
+            }
+        }
+        Ok(power)
+    }
+
+    fn workload(&self) -> Workload {
+        let fetches = self.run as u64;
+        let count = Count { squarings: self.block as u64 - 1, multiplications: fetches - 1 };
+        Workload {
+            count,
+            skipped: fetches >> self.teeth,
+            fetches,
+            row_len: (1 << self.teeth) - 1,
+            buckets: 0,
+        }
+    }
+}

@@ -1,0 +1,152 @@
+//! The m0m1 method (Plantard and Robert, 2016, Algorithm 5), for a base with an inverse.
+//!
+//! Place `t` of row `i` holds `g^(R^i·(1 + m1·t))` for `t` below `m0`: the paper's entries, in
+//! ascending order of exponent. After the `ℓ` rows come `g^(-R^i)` for `i` from 0 to `ℓ`.
+//!
+//! The paper leaves constant time open. Here a secret exponent scans each row and all buckets, and
+//! every digit multiplies by its inverse entry or by 1, which makes two products a digit.
+
+use core::ops::Range;
+
+use super::digits::Positional;
+use super::fill::Rows;
+use super::recoding::Pair;
+use super::{Scheme, Sow, Workload, raise, raise_count};
+use crate::buffer::Limbs;
+use crate::error::Result;
+use crate::method::Method;
+use crate::pow::buckets::Buckets;
+use crate::pow::count::Count;
+use crate::pow::digits_at;
+use crate::pow::product::{Product, Work};
+use crate::ring::lookup::Digits;
+use crate::secret::Mask;
+use crate::stop::Stop;
+
+/// The method for one pair and exponent length.
+#[derive(Clone, Copy, Debug)]
+pub struct M0m1 {
+    pair: Pair,
+    /// `ℓ`.
+    len: usize,
+}
+
+impl M0m1 {
+    /// Refuses a pair that is not valid.
+    pub fn new(m0: u32, m1: u32, bits: usize) -> Result<Self> {
+        let pair = Pair::new(m0, m1)?;
+        Ok(Self { pair, len: Positional::new(pair.radix(), bits)?.len })
+    }
+
+    /// `K[0]·Π K[j]^j`, with one run of squarings for all buckets.
+    fn combine(&self, work: &mut Work, buckets: &Buckets) -> Result<Product> {
+        let (m1, mut power) = (self.pair.m1 as usize, Product::new(work));
+        for bit in (0..=(m1 - 1).ilog2()).rev() {
+            power.square(work, 1)?;
+            (1..m1).filter(|j| j >> bit & 1 == 1).try_for_each(|j| power.times(work, buckets.get(j)))?;
+        }
+        power.times(work, buckets.get(0))?;
+        Ok(power)
+    }
+}
+
+/// 1 in the lanes of `work` whose digit is zero or, without `zero`, is not.
+fn flags(work: &Work, digits: &Digits, zero: bool) -> Digits {
+    let mut flags = *digits;
+    flags[..work.ring.lanes()]
+        .iter_mut()
+        .for_each(|flag| *flag = Mask::nonzero((*flag).into()).bit() as u32 ^ u32::from(zero));
+    flags
+}
+
+impl Scheme for M0m1 {
+    fn method(&self) -> Method {
+        Method::M0m1 { m0: Some(self.pair.m0), m1: Some(self.pair.m1) }
+    }
+
+    fn rows(&self) -> Rows {
+        Rows { count: self.len, places: self.pair.m0 as usize, stores_first: true }
+    }
+
+    fn entries(&self) -> usize {
+        self.rows().entries().saturating_add(self.len + 1)
+    }
+
+    fn seed(&self, work: &mut Work, base: &mut [u64], inverse: &mut [u64], sow: Sow) -> Result<()> {
+        let (rows, Pair { m0, m1 }) = (self.rows(), self.pair);
+        for row in 0..self.len {
+            sow(rows.index(row, 0), base)?;
+            raise(work, base, m1)?;
+            // `m0` is odd, so its bits are the pivots' and the next base is a product of them.
+            let mut next = Product::new(work);
+            for level in 0..rows.pivots() {
+                if level > 0 {
+                    work.ring.square(base, &mut work.scratch);
+                }
+                sow(rows.index(row, 1 << level), base)?;
+                next.times(work, (m0 >> level & 1 == 1).then_some(base))?;
+            }
+            base.copy_from_slice(&next.into_element());
+            sow(rows.entries() + row, inverse)?;
+            raise(work, inverse, m0 * m1)?;
+        }
+        sow(rows.entries() + self.len, inverse)
+    }
+
+    fn seed_count(&self) -> Count {
+        let Pair { m0, m1 } = self.pair;
+        raise_count(m0, self.len) + raise_count(m1, self.len) + raise_count(m0 * m1, self.len)
+    }
+
+    /// A word for each digit, with its place below its bucket; then the last carry, as a bucket.
+    fn recode(&self, exp: &[u64], stop: Stop) -> Result<Limbs> {
+        let mut words = Limbs::zero(self.len + 1);
+        let (carry, _) = self
+            .pair
+            .recode(exp, self.len, stop, |index, digit| words[index] = digit.place | digit.bucket << 32)?;
+        words[self.len] = carry << 32;
+        Ok(words)
+    }
+
+    fn parts(&self, _: &[u64]) -> usize {
+        self.len + 1
+    }
+
+    fn evaluate(
+        &self,
+        work: &mut Work,
+        table: &[u64],
+        recoded: &[&[u64]],
+        parts: Range<usize>,
+    ) -> Result<Product> {
+        let (rows, entry_len, lanes) = (self.rows(), work.ring.entry_len(), work.ring.lanes());
+        let (mut buckets, mut corrections) = (Buckets::new(work, self.pair.m1 as usize)?, Product::new(work));
+        for row in parts {
+            let (places, digits) = (digits_at(recoded, 64 * row, 32), digits_at(recoded, 64 * row + 32, 32));
+            let inverse = &table[(rows.entries() + row) * entry_len..][..entry_len];
+            if row < self.len {
+                work.lookup.shared(&mut work.factor, rows.row(table, row, entry_len), &places[..lanes]);
+                buckets.add_factor(work, &digits)?;
+                corrections.times_entry(work, inverse, &flags(work, &digits, true))?;
+            } else if work.fetch(inverse, &flags(work, &digits, false)) {
+                buckets.add_factor(work, &digits)?;
+            }
+        }
+        let mut power = self.combine(work, &buckets)?;
+        power.times(work, corrections.factors())?;
+        Ok(power)
+    }
+
+    fn workload(&self) -> Workload {
+        let (len, m1) = (self.len as u64, u64::from(self.pair.m1));
+        let weights: u64 = (1..m1).map(|j| u64::from(j.count_ones())).sum();
+        let count = Count { squarings: (m1 - 1).ilog2().into(), multiplications: 2 * len + 1 + weights };
+        Workload {
+            count,
+            skipped: len - len / m1 + m1.min(len),
+            fetches: len,
+            row_len: self.pair.m0.into(),
+            buckets: m1,
+        }
+    }
+}

@@ -1,0 +1,130 @@
+//! Powers of a base that is known in advance, from a table of *entries*.
+//!
+//! Each method is a [`Scheme`]. It names a few entries, its *seeds*, and [`fill`] multiplies the rest
+//! out on whichever ring will read the table.
+
+pub mod bgmw;
+pub mod comb;
+pub mod digits;
+pub mod fill;
+pub mod m0m1;
+pub mod periodic;
+pub mod radix;
+pub mod recoding;
+
+use core::ops::{Deref, Range};
+
+use self::fill::Rows;
+use super::count::Count;
+use super::product::{Product, Work};
+use crate::buffer::Limbs;
+use crate::error::Result;
+use crate::method::Method;
+use crate::stop::Stop;
+
+/// Takes a seed: its index in the table, and its value as an element of the scalar ring.
+pub type Sow<'a> = &'a mut dyn FnMut(usize, &[u64]) -> Result<()>;
+
+/// What one power takes on average, for the planner.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Workload {
+    /// Ring operations, when no step can be left out.
+    pub count: Count,
+    /// Multiplications that one public exponent is expected to leave out.
+    pub skipped: u64,
+    /// Entries fetched.
+    pub fetches: u64,
+    /// Entries in each row that a fetch reads.
+    pub row_len: u64,
+    /// Buckets, if each fetched entry goes to one.
+    pub buckets: u64,
+}
+
+/// A fixed-base method with its parameters, for exponents of up to some length.
+pub trait Scheme {
+    /// The method, with every parameter.
+    fn method(&self) -> Method;
+
+    /// The rows at the start of the table that are filled out from their seeds.
+    fn rows(&self) -> Rows;
+
+    /// Entries in the table.
+    fn entries(&self) -> usize {
+        self.rows().entries()
+    }
+
+    /// Computes the seeds from `base` on a ring of one lane. Only m0m1 reads `inverse`.
+    fn seed(&self, work: &mut Work, base: &mut [u64], inverse: &mut [u64], sow: Sow) -> Result<()>;
+
+    /// About what `seed` takes.
+    fn seed_count(&self) -> Count;
+
+    /// Rewrites an exponent that the table covers for `evaluate`, in constant time.
+    fn recode(&self, exp: &[u64], _stop: Stop) -> Result<Limbs> {
+        Ok(Limbs::copy_of(exp))
+    }
+
+    /// How many independent factors the power of this recoded exponent falls into.
+    fn parts(&self, recoded: &[u64]) -> usize;
+
+    /// The product of some `parts` of each lane's power.
+    fn evaluate(
+        &self,
+        work: &mut Work,
+        table: &[u64],
+        recoded: &[&[u64]],
+        parts: Range<usize>,
+    ) -> Result<Product>;
+
+    /// What `evaluate` takes for all parts.
+    fn workload(&self) -> Workload;
+}
+
+/// One of the five schemes.
+#[derive(Clone, Copy, Debug)]
+#[expect(missing_docs, reason = "each is its module's")]
+pub enum AnyScheme {
+    Radix(radix::Radix),
+    Comb(comb::Comb),
+    Bgmw(bgmw::Bgmw),
+    M0m1(m0m1::M0m1),
+    Periodic(periodic::Periodic),
+}
+
+impl Deref for AnyScheme {
+    type Target = dyn Scheme + Sync;
+
+    fn deref(&self) -> &Self::Target {
+        match self {
+            Self::Radix(scheme) => scheme,
+            Self::Comb(scheme) => scheme,
+            Self::Bgmw(scheme) => scheme,
+            Self::M0m1(scheme) => scheme,
+            Self::Periodic(scheme) => scheme,
+        }
+    }
+}
+
+/// `element = element^exp`, by the binary method.
+fn raise(work: &mut Work, element: &mut [u64], exp: u32) -> Result<()> {
+    super::sliding::pow(work.ring, element, &[exp.into()], 1, &mut work.scratch, work.stop)
+}
+
+/// `times` runs of [`raise`].
+fn raise_count(exp: u32, times: usize) -> Count {
+    let times = times as u64;
+    Count {
+        squarings: times * u64::from(exp.ilog2()),
+        multiplications: times * u64::from(exp.count_ones() - 1),
+    }
+}
+
+impl AnyScheme {
+    /// The repeat that a periodic table was cut at.
+    pub fn period(&self) -> Option<periodic::Period> {
+        match self {
+            Self::Periodic(scheme) => scheme.period,
+            _ => None,
+        }
+    }
+}

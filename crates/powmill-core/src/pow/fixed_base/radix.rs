@@ -1,0 +1,84 @@
+//! The radix method (Plantard and Robert, 2016, Algorithm 2): a row for each digit, and no squarings.
+//!
+//! Row `i` holds `g^(j·R^i)` for `j` from 1 to `R - 1`.
+
+use core::ops::Range;
+
+use super::digits::Positional;
+use super::fill::Rows;
+use super::{Scheme, Sow, Workload, raise_count};
+use crate::buffer::Limbs;
+use crate::error::Result;
+use crate::method::Method;
+use crate::pow::count::Count;
+use crate::pow::product::{Product, Work};
+use crate::stop::Stop;
+
+/// The method for one radix and exponent length.
+#[derive(Clone, Copy, Debug)]
+pub struct Radix(pub Positional);
+
+impl Scheme for Radix {
+    fn method(&self) -> Method {
+        Method::Radix { radix: Some(self.0.radix) }
+    }
+
+    fn rows(&self) -> Rows {
+        Rows { count: self.0.len, places: self.0.radix as usize, stores_first: false }
+    }
+
+    fn seed(&self, work: &mut Work, base: &mut [u64], _: &mut [u64], sow: Sow) -> Result<()> {
+        let (rows, radix) = (self.rows(), self.0.radix);
+        for row in 0..rows.count {
+            // The next row's base is the product of the pivots at the radix's set bits.
+            let mut next = Product::new(work);
+            for level in 0..=radix.ilog2() {
+                if level > 0 {
+                    work.ring.square(base, &mut work.scratch);
+                }
+                if level < rows.pivots() {
+                    sow(rows.index(row, 1 << level), base)?;
+                }
+                next.times(work, (radix >> level & 1 == 1).then_some(base))?;
+            }
+            base.copy_from_slice(&next.into_element());
+        }
+        Ok(())
+    }
+
+    fn seed_count(&self) -> Count {
+        raise_count(self.0.radix, self.0.len)
+    }
+
+    fn recode(&self, exp: &[u64], stop: Stop) -> Result<Limbs> {
+        self.0.recode(exp, stop)
+    }
+
+    fn parts(&self, _: &[u64]) -> usize {
+        self.0.len
+    }
+
+    fn evaluate(
+        &self,
+        work: &mut Work,
+        table: &[u64],
+        recoded: &[&[u64]],
+        parts: Range<usize>,
+    ) -> Result<Product> {
+        let mut power = Product::new(work);
+        for row in parts {
+            power.times_entry(
+                work,
+                self.rows().row(table, row, work.ring.entry_len()),
+                &self.0.digits(recoded, row),
+            )?;
+        }
+        Ok(power)
+    }
+
+    fn workload(&self) -> Workload {
+        let (fetches, radix) = (self.0.len as u64, u64::from(self.0.radix));
+        let count = Count { squarings: 0, multiplications: fetches - 1 };
+        Workload { count, skipped: fetches / radix, fetches, row_len: radix - 1, buckets: 0 }
+    }
+}

@@ -1,0 +1,4 @@
+//! Products of powers.
+
+pub mod pippenger;
+pub mod straus;

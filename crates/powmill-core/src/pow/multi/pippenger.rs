@@ -1,0 +1,74 @@
+//! Pippenger's bucket method (1976), for many terms with public exponents.
+//!
+//! For each window, every base joins the bucket of its digit. Lanes take a window each, so a base is
+//! the same in all of them and they never compete for a bucket.
+
+use alloc::vec::Vec;
+
+use crate::buffer::Buffer;
+use crate::error::Result;
+use crate::natural::limbs::bits_at;
+use crate::pow::buckets::Buckets;
+use crate::pow::count::Count;
+use crate::pow::product::{Product, Work};
+use crate::ring::MAX_LANES;
+use crate::ring::lookup::{Digits, broadcast, copy_from_lane};
+
+/// The widest window.
+pub const MAX_WINDOW: u32 = 20;
+
+/// About what [`product`] takes on its main ring of `lanes` lanes, when there are more terms than buckets.
+pub fn count(terms: usize, bits: usize, window: u32, lanes: usize) -> Count {
+    let passes = bits.div_ceil(window as usize).div_ceil(lanes) as u64;
+    // One lane takes each bucket's first factor for nothing; lanes seldom all find theirs empty.
+    let sweeps = if lanes == 1 { 1 } else { 2 };
+    Count { squarings: 0, multiplications: passes * (terms as u64 + sweeps * ((1 << window) - 2)) }
+}
+
+/// The product of `bases[i]^exps[i]`, as an element of the ring of `scalar`, which has one lane.
+/// `bases` are plain values, padded to a multiple of the lanes. Both rings have one modulus, and no exponent has over `bits` bits.
+pub fn product(
+    work: &mut Work,
+    scalar: &mut Work,
+    bases: &[u64],
+    exps: &[&[u64]],
+    bits: usize,
+    window: u32,
+) -> Result<Buffer> {
+    let ring = work.ring;
+    let (lanes, entry_len, value_len) = (ring.lanes(), ring.entry_len(), ring.value_len());
+    let mut entries = Buffer::try_zero(exps.len().saturating_mul(entry_len))?;
+    for (bases, entries) in bases.chunks_exact(lanes * value_len).zip(entries.chunks_mut(lanes * entry_len)) {
+        work.stop.check()?;
+        ring.import(&mut work.factor, bases, &mut work.scratch);
+        entries
+            .chunks_exact_mut(entry_len)
+            .enumerate()
+            .for_each(|(lane, entry)| copy_from_lane(entry, &work.factor, lane));
+    }
+
+    let mut total = Product::new(scalar);
+    let positions: Vec<usize> = (0..bits).step_by(window as usize * lanes).collect();
+    for &lowest in positions.iter().rev() {
+        let mut buckets = Buckets::new(work, 1 << window)?;
+        for (entry, exp) in entries.chunks_exact(entry_len).zip(exps) {
+            let mut digits: Digits = [0; MAX_LANES];
+            for (lane, digit) in digits[..lanes].iter_mut().enumerate() {
+                *digit = bits_at(exp, lowest + lane * window as usize, window) as u32;
+            }
+            if !work.lookup.skips(&digits) {
+                broadcast(&mut work.factor, entry);
+                buckets.add_factor(work, &digits)?;
+            }
+        }
+        let sums = buckets.weighted_product(work)?.into_element();
+        let values = work.export(&sums);
+        let used = lanes.min((bits - lowest).div_ceil(window as usize));
+        for sum in values.chunks_exact(value_len).take(used).rev() {
+            total.square(scalar, window as usize)?;
+            scalar.ring.import(&mut scalar.factor, sum, &mut scalar.scratch);
+            total.times_factor(scalar)?;
+        }
+    }
+    Ok(total.into_element())
+}

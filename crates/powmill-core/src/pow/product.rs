@@ -1,0 +1,130 @@
+//! A running product that starts empty, so that its first factor costs no multiplication.
+
+use super::squarings::square_times;
+use crate::buffer::{Buffer, Limbs};
+use crate::error::Result;
+use crate::ring::lookup::{Lookup, broadcast};
+use crate::ring::{Ring, new_element, new_scratch};
+use crate::stop::Stop;
+
+/// What a table-driven method works with.
+pub struct Work<'a> {
+    /// The arithmetic.
+    pub ring: &'a dyn Ring,
+    /// Whether the digits are secret.
+    pub lookup: Lookup,
+    /// Polled before each product.
+    pub stop: Stop<'a>,
+    /// The ring's 1.
+    pub one: Buffer,
+    /// The next factor.
+    pub factor: Buffer,
+    /// The ring's scratch space.
+    pub scratch: Buffer,
+}
+
+impl<'a> Work<'a> {
+    /// Allocates all that the loops need.
+    pub fn new(ring: &'a dyn Ring, lookup: Lookup, stop: Stop<'a>) -> Self {
+        let mut work = Self::without_one(ring, lookup, stop);
+        ring.one(&mut work.one, &mut work.scratch);
+        work
+    }
+
+    /// The same, sparing a product where the caller has kept the entry of 1.
+    pub fn with_one(ring: &'a dyn Ring, one: &[u64], lookup: Lookup, stop: Stop<'a>) -> Self {
+        let mut work = Self::without_one(ring, lookup, stop);
+        broadcast(&mut work.one, one);
+        work
+    }
+
+    fn without_one(ring: &'a dyn Ring, lookup: Lookup, stop: Stop<'a>) -> Self {
+        Self {
+            ring,
+            lookup,
+            stop,
+            one: new_element(ring),
+            factor: new_element(ring),
+            scratch: new_scratch(ring),
+        }
+    }
+
+    /// The least residue of each lane in turn.
+    pub fn export(&mut self, element: &[u64]) -> Limbs {
+        let mut values = Limbs::zero(self.ring.lanes() * self.ring.value_len());
+        self.ring.export(&mut values, element, &mut self.scratch);
+        values
+    }
+
+    /// Sets the factor to entry `digit` of `row` in each lane, where the row leaves out entry 0, which
+    /// is 1. Returns false, and does nothing, if the digits are public and all zero.
+    pub fn fetch(&mut self, row: &[u64], digits: &[u32]) -> bool {
+        let digits = &digits[..self.ring.lanes()];
+        let needed = !self.lookup.skips(digits);
+        if needed {
+            self.lookup.shared_or_one(&mut self.factor, row, &self.one, digits);
+        }
+        needed
+    }
+}
+
+/// A product of elements.
+pub struct Product {
+    value: Buffer,
+    is_empty: bool,
+}
+
+impl Product {
+    /// The empty product.
+    pub fn new(work: &Work) -> Self {
+        let mut value = new_element(work.ring);
+        value.copy_from_slice(&work.one);
+        Self { value, is_empty: true }
+    }
+
+    /// Its value, unless it is empty.
+    pub fn factors(&self) -> Option<&[u64]> {
+        (!self.is_empty).then_some(&self.value)
+    }
+
+    /// Its value.
+    pub fn into_element(self) -> Buffer {
+        self.value
+    }
+
+    /// Multiplies by `by`, if there is one.
+    pub fn times(&mut self, work: &mut Work, by: Option<&[u64]>) -> Result<()> {
+        by.map_or(Ok(()), |by| self.include(work.ring, by, &mut work.scratch, work.stop))
+    }
+
+    /// Multiplies by the factor in `work`.
+    pub fn times_factor(&mut self, work: &mut Work) -> Result<()> {
+        self.include(work.ring, &work.factor, &mut work.scratch, work.stop)
+    }
+
+    /// Multiplies by what [`Work::fetch`] finds.
+    pub fn times_entry(&mut self, work: &mut Work, row: &[u64], digits: &[u32]) -> Result<()> {
+        if work.fetch(row, digits) { self.times_factor(work) } else { Ok(()) }
+    }
+
+    /// Squares it `times` times.
+    pub fn square(&mut self, work: &mut Work, times: usize) -> Result<()> {
+        square_times(
+            work.ring,
+            &mut self.value,
+            if self.is_empty { 0 } else { times },
+            &mut work.scratch,
+            work.stop,
+        )
+    }
+
+    fn include(&mut self, ring: &dyn Ring, by: &[u64], scratch: &mut [u64], stop: Stop) -> Result<()> {
+        stop.check()?;
+        if core::mem::take(&mut self.is_empty) {
+            self.value.copy_from_slice(by);
+        } else {
+            ring.mul(&mut self.value, by, scratch);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,160 @@
+//! Montgomery's arithmetic on vector lanes, modulo odd numbers or, on two digits, their squares.
+//!
+//! A digit is signed and at most its modulus in size. The lanes share a modulus or have one each.
+
+use alloc::vec::Vec;
+
+use super::two_digit::{digits, from_digits};
+use super::{Parts, Ring};
+use crate::buffer::{Buffer, Limbs};
+use crate::error::Result;
+use crate::kernel::{Avx2, LaneModulus, LaneShape, Scalar};
+use crate::natural::{Divisor, limbs};
+use crate::secret::Mask;
+use crate::stop::Stop;
+
+/// The ring modulo the odd parts of one modulus, or of one for each lane.
+pub struct Lanes<'a> {
+    vector: Avx2,
+    scalar: Scalar,
+    /// What each digit is taken modulo: the odd parts, or their roots.
+    bases: Vec<&'a [u64]>,
+    modulus: LaneModulus,
+    value_len: usize,
+    r_squared: Buffer,
+}
+
+impl<'a> Lanes<'a> {
+    /// `moduli` have one size, which `shape` suits, and known roots if it has two digits.
+    pub fn new(
+        vector: Avx2,
+        scalar: Scalar,
+        shape: LaneShape,
+        lanes: usize,
+        moduli: &[&'a Parts],
+        stop: Stop,
+    ) -> Result<Self> {
+        let root = |parts: &'a Parts| parts.root().filter(|_| shape.is_two_digit());
+        let bases = moduli.iter().map(|&parts| root(parts).unwrap_or(parts));
+        let bases: Vec<_> = bases.map(|base| (base.odd(), base.neg_inverse())).collect();
+        let mut ring = Self {
+            vector,
+            scalar,
+            modulus: LaneModulus::new(shape, lanes, &bases),
+            bases: bases.iter().map(|base| base.0).collect(),
+            value_len: moduli[0].odd().len(),
+            r_squared: Buffer::zero(0),
+        };
+        let mut r_squared = Buffer::zero(ring.element_len());
+        for (lane, &parts) in moduli.iter().enumerate() {
+            ring.split(&mut r_squared, lane, parts.r_squared(scalar, shape.bits(), true, root(parts), stop)?);
+        }
+        if moduli.len() == 1 {
+            r_squared.chunks_exact_mut(lanes).for_each(|limb| limb.fill(limb[0]));
+        }
+        ring.r_squared = r_squared;
+        Ok(ring)
+    }
+
+    fn shape(&self) -> LaneShape {
+        self.modulus.shape()
+    }
+
+    fn base(&self, lane: usize) -> &[u64] {
+        self.bases[lane % self.bases.len()]
+    }
+
+    /// Puts one or two plain digits in a lane.
+    fn split(&self, element: &mut [u64], lane: usize, digits: &[u64]) {
+        let lanes = self.lanes();
+        for (out, digit) in
+            element.chunks_exact_mut(self.shape().len() * lanes).zip(digits.chunks_exact(self.base(0).len()))
+        {
+            self.shape().split(&mut out[lane..], lanes, digit);
+        }
+    }
+
+    /// The digits of a lane, each made non-negative by borrowing from the next. They are within
+    /// three quarters of the base in size, as a product with 1 leaves them.
+    fn join(&self, digits: &mut [u64], element: &[u64], lane: usize) {
+        let (lanes, base) = (self.lanes(), self.base(lane));
+        let mut borrow = 0;
+        for (digit, limbs) in
+            digits.chunks_exact_mut(base.len()).zip(element.chunks_exact(self.shape().len() * lanes))
+        {
+            borrow = self.shape().join(digit, &limbs[lane..], lanes) | limbs::sub_word(digit, borrow);
+            limbs::add_if(digit, base, Mask::from_bit(borrow));
+        }
+    }
+
+    fn product(&self, acc: &mut [u64], by: Option<&[u64]>, scratch: &mut [u64]) {
+        if self.shape().is_two_digit() {
+            self.vector.two_digit_product(&self.modulus, acc, by, scratch);
+        } else {
+            self.vector.product(&self.modulus, acc, by, scratch);
+        }
+    }
+
+    /// `out = element/R`.
+    fn divide_by_r(&self, out: &mut [u64], element: &[u64], scratch: &mut [u64]) {
+        out.fill(0);
+        out[..self.lanes()].fill(1f64.to_bits());
+        self.product(out, Some(element), scratch);
+    }
+}
+
+impl Ring for Lanes<'_> {
+    fn lanes(&self) -> usize {
+        self.modulus.lanes()
+    }
+
+    fn entry_len(&self) -> usize {
+        self.shape().entry_len()
+    }
+
+    fn value_len(&self) -> usize {
+        self.value_len
+    }
+
+    fn scratch_len(&self) -> usize {
+        // One element for `export`, and three digits for the kernel.
+        self.element_len() + 3 * self.shape().len() * self.lanes()
+    }
+
+    fn one(&self, out: &mut [u64], scratch: &mut [u64]) {
+        self.divide_by_r(out, &self.r_squared, scratch);
+    }
+
+    fn import(&self, out: &mut [u64], values: &[u64], scratch: &mut [u64]) {
+        for (lane, value) in values.chunks_exact(self.value_len).enumerate() {
+            if self.shape().is_two_digit() {
+                self.split(out, lane, &digits(&Divisor::new(self.scalar, self.base(lane)), value));
+            } else {
+                self.split(out, lane, value);
+            }
+        }
+        self.product(out, Some(&self.r_squared), scratch);
+    }
+
+    fn export(&self, values: &mut [u64], element: &[u64], scratch: &mut [u64]) {
+        let (plain, scratch) = scratch.split_at_mut(element.len());
+        self.divide_by_r(plain, element, scratch);
+        for (lane, value) in values.chunks_exact_mut(self.value_len).enumerate() {
+            if self.shape().is_two_digit() {
+                let mut digits = Limbs::zero(2 * self.base(lane).len());
+                self.join(&mut digits, plain, lane);
+                value.copy_from_slice(&from_digits(self.scalar, self.base(lane), &digits)[..self.value_len]);
+            } else {
+                self.join(value, plain, lane);
+            }
+        }
+    }
+
+    fn mul(&self, acc: &mut [u64], by: &[u64], scratch: &mut [u64]) {
+        self.product(acc, Some(by), scratch);
+    }
+
+    fn square(&self, acc: &mut [u64], scratch: &mut [u64]) {
+        self.product(acc, None, scratch);
+    }
+}

@@ -1,0 +1,89 @@
+//! Which ring serves a modulus, and how to build it.
+
+use alloc::boxed::Box;
+
+use super::even::Even;
+use super::lanes::Lanes;
+use super::two_digit::TwoDigit;
+use super::{Montgomery, Parts, Ring, Word};
+use crate::error::{ErrorKind, Result, fail};
+use crate::kernel::{Avx2, Backend, LaneShape, Scalar};
+use crate::stop::Stop;
+
+/// The public sizes that decide a ring's form. Moduli of one layout can share a vector.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Layout {
+    /// Limbs in the modulus.
+    pub words: usize,
+    /// Limbs in its odd part.
+    pub odd_words: usize,
+    /// Limbs that hold the residue modulo its power of two.
+    pub low_words: usize,
+    /// Limbs in the odd part's square root, if the ring has two digits.
+    pub root_words: Option<usize>,
+}
+
+impl Layout {
+    /// The layout that ignores any root.
+    #[inline]
+    pub fn plain(parts: &Parts) -> Self {
+        Self {
+            words: parts.words(),
+            odd_words: parts.odd().len(),
+            low_words: parts.twos().div_ceil(64),
+            root_words: None,
+        }
+    }
+
+    /// The layout with two digits, if the root is known.
+    #[inline]
+    pub fn with_root(parts: &Parts) -> Self {
+        Self { root_words: parts.root().map(Parts::words), ..Self::plain(parts) }
+    }
+
+    /// Whether Montgomery's ring serves alone.
+    #[inline]
+    pub fn is_simple(self) -> bool {
+        self.low_words == 0 && self.root_words.is_none()
+    }
+
+    /// The form of the odd part in lanes, unless it is too long for them.
+    pub fn lane_shape(self) -> Option<LaneShape> {
+        LaneShape::new(self.root_words.unwrap_or(self.odd_words), self.root_words.is_some())
+    }
+
+    /// Words in an entry of the scalar ring.
+    #[inline]
+    pub fn scalar_entry_len(self) -> usize {
+        self.root_words.map_or(self.odd_words, |root| 2 * root) + self.low_words
+    }
+
+    /// Words in an entry of the lane rings.
+    pub fn lane_entry_len(self) -> Option<usize> {
+        Some(self.lane_shape()?.entry_len() + self.low_words)
+    }
+}
+
+/// The ring of `lanes` lanes for one modulus, or for one in each lane, all of that `layout`.
+pub fn build<'a>(
+    moduli: &[&'a Parts],
+    layout: Layout,
+    lanes: usize,
+    backend: Backend,
+    stop: Stop,
+) -> Result<Box<dyn Ring + 'a>> {
+    let (kernel, first) = (Scalar::new(backend), moduli[0]);
+    let odd: Box<dyn Ring + 'a> = if lanes > 1 {
+        let (Some(vector), Some(shape)) = (Avx2::new(backend), layout.lane_shape()) else {
+            return fail(ErrorKind::InvalidOption, "this back end has no lanes for a modulus of this size");
+        };
+        Box::new(Lanes::new(vector, kernel, shape, lanes, moduli, stop)?)
+    } else if let Some(root) = layout.root_words.and(first.root()) {
+        Box::new(TwoDigit::new(kernel, first, root, stop)?)
+    } else if layout.odd_words == 1 {
+        Box::new(Word::new(first))
+    } else {
+        Box::new(Montgomery::new(kernel, first, stop)?)
+    };
+    Ok(if layout.low_words > 0 { Box::new(Even::new(odd, kernel, moduli)) } else { odd })
+}

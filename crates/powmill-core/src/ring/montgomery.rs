@@ -1,0 +1,151 @@
+//! Montgomery's arithmetic modulo an odd number, one value at a time.
+//!
+//! With `R = 2^(64·len)`, an element is any number below `R` that is congruent to `x·R`. A product is
+//! below `R + m`, so its carry alone decides the one subtraction; only `export` compares.
+
+use alloc::boxed::Box;
+
+use super::{Parts, Ring};
+use crate::error::Result;
+use crate::kernel::Scalar;
+use crate::natural::inverse::invert_mod_power_of_two;
+use crate::natural::{limbs, multiply};
+use crate::secret::Mask;
+use crate::stop::Stop;
+
+/// The limb count from which reducing by two Karatsuba products beats reducing limb by limb.
+pub const SUBQUADRATIC_REDUCTION: usize = 288;
+
+/// Montgomery's reduction at any size.
+pub(super) struct Reducer<'a> {
+    pub kernel: Scalar,
+    pub modulus: &'a [u64],
+    neg_inverse: u64,
+    /// `-1/modulus` modulo `R`, for long moduli.
+    long_neg_inverse: Option<&'a [u64]>,
+}
+
+impl<'a> Reducer<'a> {
+    #[inline]
+    pub fn new(kernel: Scalar, parts: &'a Parts) -> Self {
+        let modulus = parts.odd();
+        let compute = || {
+            let mut inverse = invert_mod_power_of_two(kernel, modulus, modulus.len());
+            limbs::negate_if(&mut inverse, Mask::from_bit(1));
+            Box::new(inverse)
+        };
+        let long_neg_inverse =
+            (modulus.len() >= SUBQUADRATIC_REDUCTION).then(|| &**parts.long_neg_inverse.get_or_init(compute));
+        Self { kernel, modulus, neg_inverse: parts.neg_inverse(), long_neg_inverse }
+    }
+
+    /// Scratch words enough for `reduce`, and for a product of the modulus's length.
+    #[inline]
+    pub fn scratch_len(&self) -> usize {
+        let len = self.modulus.len();
+        multiply::scratch_len(len) + if self.long_neg_inverse.is_some() { 3 * len } else { 0 }
+    }
+
+    /// As [`Scalar::reduce`]: leaves the quotient in the low half and returns the high half's carry.
+    #[inline]
+    pub fn reduce(&self, wide: &mut [u64], scratch: &mut [u64]) -> u64 {
+        let Some(neg_inverse) = self.long_neg_inverse else {
+            return self.kernel.reduce(wide, self.modulus, self.neg_inverse);
+        };
+        let len = self.modulus.len();
+        let (quotient, scratch) = scratch.split_at_mut(len);
+        let (multiple, scratch) = scratch.split_at_mut(2 * len);
+        multiply::mul_low(self.kernel, quotient, &wide[..len], neg_inverse, scratch);
+        multiply::mul(self.kernel, multiple, quotient, self.modulus, scratch);
+        let carry = self.kernel.add_assign(wide, multiple);
+        wide[..len].copy_from_slice(quotient);
+        carry
+    }
+}
+
+/// The ring modulo the odd part of a modulus.
+pub struct Montgomery<'a> {
+    reducer: Reducer<'a>,
+    r_squared: &'a [u64],
+}
+
+impl<'a> Montgomery<'a> {
+    /// Computes the modulus's constants, if this is their first use.
+    #[inline]
+    pub fn new(kernel: Scalar, parts: &'a Parts, stop: Stop) -> Result<Self> {
+        let r_squared = parts.r_squared(kernel, 64 * parts.odd().len(), false, None, stop)?;
+        Ok(Self { reducer: Reducer::new(kernel, parts), r_squared })
+    }
+
+    #[inline(always)]
+    fn product(&self, acc: &mut [u64], by: Option<&[u64]>, scratch: &mut [u64]) {
+        let Reducer { kernel, modulus, neg_inverse, .. } = self.reducer;
+        if !kernel.fused(acc, by, modulus, neg_inverse, scratch) {
+            self.long_product(acc, by, scratch);
+        }
+    }
+
+    #[inline(never)]
+    fn long_product(&self, acc: &mut [u64], by: Option<&[u64]>, scratch: &mut [u64]) {
+        let Reducer { kernel, modulus, .. } = self.reducer;
+        let (wide, scratch) = scratch.split_at_mut(2 * modulus.len());
+        match by {
+            Some(by) => multiply::mul(kernel, wide, acc, by, scratch),
+            None => multiply::square(kernel, wide, acc, scratch),
+        }
+        let carry = self.reducer.reduce(wide, scratch);
+        kernel.subtract_if(acc, &wide[modulus.len()..], modulus, carry);
+    }
+
+    /// `out = element/R`, which is at most the modulus.
+    fn divide_by_r(&self, out: &mut [u64], element: &[u64], scratch: &mut [u64]) {
+        let len = element.len();
+        let (wide, scratch) = scratch.split_at_mut(2 * len);
+        wide[..len].copy_from_slice(element);
+        wide[len..].fill(0);
+        self.reducer.reduce(wide, scratch);
+        out.copy_from_slice(&wide[len..]);
+    }
+}
+
+impl Ring for Montgomery<'_> {
+    #[inline]
+    fn entry_len(&self) -> usize {
+        self.reducer.modulus.len()
+    }
+
+    #[inline]
+    fn value_len(&self) -> usize {
+        self.entry_len()
+    }
+
+    #[inline]
+    fn scratch_len(&self) -> usize {
+        2 * self.entry_len() + 1 + self.reducer.scratch_len()
+    }
+
+    fn one(&self, out: &mut [u64], scratch: &mut [u64]) {
+        self.divide_by_r(out, self.r_squared, scratch);
+    }
+
+    fn import(&self, out: &mut [u64], values: &[u64], scratch: &mut [u64]) {
+        out.copy_from_slice(values);
+        self.product(out, Some(self.r_squared), scratch);
+    }
+
+    fn export(&self, values: &mut [u64], element: &[u64], scratch: &mut [u64]) {
+        self.divide_by_r(values, element, scratch);
+        let is_zero = limbs::equal(values, self.reducer.modulus);
+        values.iter_mut().for_each(|limb| *limb &= !is_zero.word());
+    }
+
+    #[inline]
+    fn mul(&self, acc: &mut [u64], by: &[u64], scratch: &mut [u64]) {
+        self.product(acc, Some(by), scratch);
+    }
+
+    #[inline]
+    fn square(&self, acc: &mut [u64], scratch: &mut [u64]) {
+        self.product(acc, None, scratch);
+    }
+}

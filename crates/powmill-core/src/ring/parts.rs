@@ -1,0 +1,182 @@
+//! A modulus taken apart, with the constants that rings need, each computed on first use.
+
+use alloc::boxed::Box;
+
+use once_cell::race::OnceBox;
+
+use crate::buffer::Limbs;
+use crate::error::Result;
+use crate::kernel::Scalar;
+use crate::natural::inverse::{invert, invert_mod_power_of_two};
+use crate::natural::multiply::{low_product, product};
+use crate::natural::sqrt::exact_sqrt_vartime;
+use crate::natural::{Divisor, Natural, from_buffer, limbs};
+use crate::secret::Mask;
+use crate::stop::Stop;
+
+/// A constant that threads may race to compute. It takes no lock, so a fork cannot leave one held.
+pub(super) type Lazy = OnceBox<Limbs>;
+
+/// A modulus as `odd·2^twos`.
+pub struct Parts {
+    value: Natural,
+    twos: usize,
+    /// The odd part, unless it is the whole.
+    odd: Option<Limbs>,
+    neg_inverse: u64,
+    root: OnceBox<Option<Parts>>,
+    inverse: Lazy,
+    /// `R²` for the scalar and the lane ring, each plain and on two digits.
+    r_squared: [[Lazy; 2]; 2],
+    pub(super) long_neg_inverse: Lazy,
+    pub(super) r: Lazy,
+}
+
+impl Parts {
+    /// Takes apart `value`, whose top limb is not zero.
+    pub fn new(value: Natural) -> Self {
+        let whole = value.as_limbs();
+        let is_set = |bit: &usize| {
+            Mask::from_bit(whole[bit / 64] >> (bit % 64)).declassify("the power of two is public")
+        };
+        let twos = (0..64 * whole.len()).find(is_set).unwrap_or(0);
+        let odd = (twos > 0).then(|| {
+            let mut odd = Limbs::copy_of(&whole[twos / 64..]);
+            limbs::shift_right(&mut odd, (twos % 64) as u32);
+            odd.truncate(limbs::trimmed(&odd).len());
+            odd
+        });
+        let neg_inverse = limbs::invert_word(odd.as_deref().unwrap_or(whole)[0]).wrapping_neg();
+        Self {
+            value,
+            twos,
+            odd,
+            neg_inverse,
+            root: OnceBox::new(),
+            inverse: Lazy::new(),
+            r_squared: Default::default(),
+            long_neg_inverse: Lazy::new(),
+            r: Lazy::new(),
+        }
+    }
+
+    /// The square of `root`, whose top limb is not zero.
+    pub fn square_of(root: &Natural) -> Self {
+        let mut square = product(Scalar::current(), root.as_limbs(), root.as_limbs());
+        square.truncate(limbs::trimmed(&square).len());
+        let odd_root = Self::new(Natural::from_limbs(Self::new(root.clone()).odd()));
+        Self { root: OnceBox::with_value(Box::new(Some(odd_root))), ..Self::new(from_buffer(square)) }
+    }
+
+    /// The whole modulus.
+    #[inline]
+    pub fn value(&self) -> &Natural {
+        &self.value
+    }
+
+    /// Limbs in the whole modulus.
+    #[inline]
+    pub fn words(&self) -> usize {
+        self.value.as_limbs().len()
+    }
+
+    /// The exponent of the power of two.
+    #[inline]
+    pub fn twos(&self) -> usize {
+        self.twos
+    }
+
+    /// The odd part, which may be 1.
+    #[inline]
+    pub fn odd(&self) -> &[u64] {
+        self.odd.as_deref().unwrap_or(self.value.as_limbs())
+    }
+
+    /// `-1/odd` modulo `2^64`.
+    #[inline]
+    pub fn neg_inverse(&self) -> u64 {
+        self.neg_inverse
+    }
+
+    /// The square root of the odd part, if one was declared or has been found.
+    #[inline]
+    pub fn root(&self) -> Option<&Parts> {
+        self.root.get()?.as_ref()
+    }
+
+    /// Looks for the root, once.
+    pub fn find_root_vartime(&self, kernel: Scalar, stop: Stop) -> Result<Option<&Parts>> {
+        let search = || {
+            Ok(Box::new(
+                exact_sqrt_vartime(kernel, self.odd(), stop)?.map(|root| Self::new(from_buffer(root))),
+            ))
+        };
+        self.root.get_or_try_init(search).map(Option::as_ref)
+    }
+
+    /// `2^(2·r_bits)` modulo the odd part, or its two digits in base `root`, for one kind of ring.
+    #[inline]
+    pub(super) fn r_squared(
+        &self,
+        kernel: Scalar,
+        r_bits: usize,
+        for_lanes: bool,
+        root: Option<&Parts>,
+        stop: Stop,
+    ) -> Result<&[u64]> {
+        let compute = || {
+            let power = Divisor::new(kernel, self.odd()).power_of_two(2 * r_bits, stop)?;
+            Ok(Box::new(match root {
+                Some(root) => super::two_digit::digits(&Divisor::new(kernel, root.odd()), &power),
+                None => power,
+            }))
+        };
+        self.r_squared[usize::from(for_lanes)][usize::from(root.is_some())]
+            .get_or_try_init(compute)
+            .map(|limbs| &**limbs)
+    }
+
+    /// The number below the modulus that is `odd_residue` modulo the odd part, which it is below, and
+    /// `low` modulo the power of two.
+    pub fn join(&self, kernel: Scalar, out: &mut [u64], odd_residue: &[u64], low: &[u64]) {
+        let len = self.twos.div_ceil(64);
+        let inverse = self.inverse.get_or_init(|| Box::new(invert_mod_power_of_two(kernel, self.odd(), len)));
+        let mut gap = Limbs::resized(low, len);
+        limbs::sub(&mut gap, &odd_residue[..len.min(odd_residue.len())]);
+        let mut multiple = low_product(kernel, &gap, inverse, len);
+        limbs::keep_low_bits(&mut multiple, self.twos);
+        out.copy_from_slice(&product(kernel, self.odd(), &multiple)[..out.len()]);
+        limbs::add(out, odd_residue);
+    }
+
+    /// The least residue of `value`.
+    pub fn reduce(&self, kernel: Scalar, value: &[u64], stop: Stop) -> Result<Limbs> {
+        Divisor::new(kernel, self.value.as_limbs()).rem(value, stop)
+    }
+
+    /// The least residue of `a·b`.
+    pub fn multiply(&self, kernel: Scalar, a: &[u64], b: &[u64], stop: Stop) -> Result<Limbs> {
+        self.reduce(kernel, &product(kernel, a, b), stop)
+    }
+
+    /// The inverse of `value`, if there is one. Unless both are `public`, reveals only that.
+    pub fn invert(&self, kernel: Scalar, value: &[u64], public: bool, stop: Stop) -> Result<Option<Limbs>> {
+        let residue = Divisor::new(kernel, self.odd()).rem(value, stop)?;
+        let odd_inverse = invert(kernel, &residue, self.odd(), public, stop)?;
+        if self.twos == 0 {
+            return Ok(odd_inverse);
+        }
+        let is_odd =
+            Mask::from_bit(value.first().copied().unwrap_or(0)).declassify("if not, there is no inverse");
+        Ok(odd_inverse.filter(|_| is_odd).map(|odd_inverse| {
+            let mut inverse = Limbs::zero(self.words());
+            self.join(
+                kernel,
+                &mut inverse,
+                &odd_inverse,
+                &invert_mod_power_of_two(kernel, value, self.twos.div_ceil(64)),
+            );
+            inverse
+        }))
+    }
+}

@@ -1,0 +1,135 @@
+use std::sync::{Arc, Mutex, Once};
+
+use powmill::{Backend, Batch, Error, ErrorKind, Integer, Modulus, Natural, Options, Plan, Row};
+use powmill_testkit::{BigInt, BigUint, Sign, big, oracle, report_skipped};
+
+pub fn backends() -> Vec<Backend> {
+    static REPORT: Once = Once::new();
+    let best = Backend::current().unwrap();
+    let allowed = &Backend::ALL[..=Backend::ALL.iter().position(|&backend| backend == best).unwrap()];
+    let runs = |backend: &Backend| backend.is_supported() && allowed.contains(backend);
+    REPORT.call_once(|| {
+        Backend::ALL
+            .iter()
+            .filter(|backend| !runs(backend))
+            .for_each(|backend| report_skipped(&format!("the {backend} back end")));
+    });
+    Backend::ALL.iter().copied().filter(runs).collect()
+}
+
+pub fn has_lanes() -> bool {
+    backends().contains(&Backend::Avx2)
+}
+
+/// One thread on each back end, with every operand secret.
+pub fn secret_modes() -> Vec<Options> {
+    backends().into_iter().map(|backend| Options::new().backend(backend).threads(1)).collect()
+}
+
+/// The same with every operand public.
+pub fn public_modes() -> Vec<Options> {
+    secret_modes().into_iter().map(Options::vartime).collect()
+}
+
+pub fn modes() -> Vec<Options> {
+    [secret_modes(), public_modes()].concat()
+}
+
+pub fn natural(value: &BigUint) -> Natural {
+    Natural::from_limbs(&value.to_u64_digits())
+}
+
+pub fn integer(value: &BigInt) -> Integer {
+    let magnitude = natural(value.magnitude());
+    if value.sign() == Sign::Minus { Integer::negative(magnitude) } else { magnitude.into() }
+}
+
+pub fn modulus(value: &BigUint) -> Modulus {
+    Modulus::new(natural(value)).unwrap()
+}
+
+/// A result in the oracle's terms: `None` for a missing inverse. Any other error fails the test.
+pub fn outcome(result: Result<Natural, Error>) -> Option<BigUint> {
+    match result {
+        Ok(value) => Some(big(value.as_limbs())),
+        Err(error) if error.kind() == ErrorKind::NoInverse => None,
+        Err(error) => panic!("{error}"),
+    }
+}
+
+pub fn outcomes(results: Result<Vec<Result<Natural, Error>>, Error>) -> Vec<Option<BigUint>> {
+    results.unwrap().into_iter().map(outcome).collect()
+}
+
+#[track_caller]
+pub fn assert_refused<T: std::fmt::Debug>(result: Result<T, Error>, kind: ErrorKind, words: &str) {
+    let error = result.unwrap_err();
+    assert_eq!(error.kind(), kind, "{error}");
+    assert!(error.to_string().contains(words), "{error}");
+}
+
+/// `options`, and the plans that calls with them go on to adopt.
+pub fn observed(options: Options) -> (Options, Arc<Mutex<Vec<Plan>>>) {
+    let plans = Arc::new(Mutex::new(Vec::new()));
+    let sink = Arc::clone(&plans);
+    (options.explain(move |plan| sink.lock().unwrap().push(plan.clone())), plans)
+}
+
+#[derive(Clone, Debug)]
+pub struct Case {
+    pub base: BigInt,
+    pub exp: BigInt,
+    pub modulus: BigUint,
+}
+
+impl Case {
+    pub fn new(base: impl Into<BigInt>, exp: impl Into<BigInt>, modulus: impl Into<BigUint>) -> Self {
+        Self { base: base.into(), exp: exp.into(), modulus: modulus.into() }
+    }
+
+    pub fn expected(&self) -> Option<BigUint> {
+        oracle(&self.base, &self.exp, &self.modulus)
+    }
+
+    pub fn run(&self, options: &Options) -> Result<Natural, Error> {
+        modulus(&self.modulus).pow_with(&integer(&self.base), &integer(&self.exp), options)
+    }
+
+    /// Checks it alone in every mode.
+    pub fn check(&self) {
+        let expected = self.expected();
+        for options in modes() {
+            assert_eq!(outcome(self.run(&options)), expected, "{self:x?} {options:?}");
+        }
+    }
+}
+
+/// Runs `cases` as one batch. Base, exponent and modulus come from the first where `shared` says so.
+pub fn run_batch(cases: &[Case], shared: [bool; 3], options: &Options) -> Vec<Option<BigUint>> {
+    let operands: Vec<_> =
+        cases.iter().map(|case| (integer(&case.base), integer(&case.exp), modulus(&case.modulus))).collect();
+    let row = |index: usize| {
+        let [base, exp, modulus] = shared.map(|shared| &operands[if shared { 0 } else { index }]);
+        Row::new(&base.0, &exp.1, &modulus.2)
+    };
+    outcomes(Batch::new(options).unwrap().run(&(0..cases.len()).map(row).collect::<Vec<_>>()))
+}
+
+pub fn expected_batch(cases: &[Case], shared: [bool; 3]) -> Vec<Option<BigUint>> {
+    let row = |index: usize| {
+        let [base, exp, modulus] = shared.map(|shared| &cases[if shared { 0 } else { index }]);
+        oracle(&base.base, &exp.exp, &modulus.modulus)
+    };
+    (0..cases.len()).map(row).collect()
+}
+
+/// Checks `cases` as one batch in every mode.
+pub fn check_batch(cases: &[Case], shared: [bool; 3]) {
+    let expected = expected_batch(cases, shared);
+    for options in modes() {
+        assert_eq!(run_batch(cases, shared, &options), expected, "{cases:x?} {shared:?} {options:?}");
+    }
+}
+
+pub const NONE_SHARED: [bool; 3] = [false; 3];
+pub const ONE_MODULUS: [bool; 3] = [false, false, true];
