@@ -14,6 +14,12 @@ use crate::pow::parameter::check_range;
 use crate::secret::Mask;
 use crate::stop::Stop;
 
+/// The longest prime factor: testing it takes seconds.
+const MAX_PRIME_BITS: usize = 1 << 14;
+
+/// The most words of precomputation. Each factor keeps a number about as long as the modulus.
+const MAX_WEIGHT_WORDS: usize = 1 << 24;
+
 /// A form of the Chinese remainder theorem. Both give the same results.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -39,9 +45,10 @@ impl Factor {
         Self { base: value, prime_power: None }
     }
 
-    /// `prime^power`. Exponents are then shortened to the factor's length, which halves the work for RSA.
+    /// `prime^power`, for a prime of up to 16,384 bits. Exponents are then shortened to the factor's length, which halves the work for RSA.
     ///
-    /// The caller vouches that it is prime. A Fermat test catches mistakes, but not a number made to pass it.
+    /// The caller vouches that it is prime. A Miller-Rabin test catches mistakes, but not a number of over
+    /// 64 bits that was made to pass it.
     pub fn prime_power(prime: Natural, power: u32) -> Self {
         Self { base: prime, prime_power: Some(power) }
     }
@@ -78,13 +85,37 @@ fn bounded_power(base: &[u64], exp: u32) -> Result<Limbs> {
     })
 }
 
-/// Refuses 1, and any number that fails Fermat's test to the bases 2 and 3.
+/// Bases for Miller and Rabin's test that decide every number below `2^64`. Longer ones get the first two.
+const WITNESSES: [u64; 12] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37];
+
+/// Whether `base` shows that `modulus` is composite.
+///
+/// It walks the bits of `n - 1` from the top, so the count of its trailing zeros stays secret. The
+/// powers that only squarings follow must start at 1 or pass through -1.
+fn is_witness(modulus: &Modulus, base: u64) -> Result<Mask> {
+    let (parts, kernel) = (modulus.parts(), Scalar::current());
+    let mut minus_one = Limbs::copy_of(modulus.value().as_limbs());
+    limbs::sub_word(&mut minus_one, 1);
+    let base = parts.reduce(kernel, &[base], Stop::NEVER)?;
+    let (mut power, mut passed) = (Limbs::resized(&[1], parts.words()), Mask::from_bit(0));
+    for bit in (0..64 * parts.words()).rev() {
+        let is_set = Mask::from_bit(limbs::bits_at(&minus_one, bit, 1));
+        power = parts.multiply(kernel, &power, &power, Stop::NEVER)?;
+        let multiplied = parts.multiply(kernel, &power, &base[..1], Stop::NEVER)?;
+        limbs::copy_if(&mut power, &multiplied, is_set);
+        passed = passed & !is_set
+            | is_set & limbs::equal(&power, &[1])
+            | limbs::equal(&power, &minus_one) & Mask::nonzero(bit as u64);
+    }
+    Ok(!passed & !limbs::is_zero(&base))
+}
+
 fn check_prime(prime: &Natural, position: usize) -> Result<()> {
     let modulus = Modulus::new(prime.clone())?;
+    let witnesses = if modulus.parts().words() == 1 { &WITNESSES[..] } else { &WITNESSES[..2] };
     let mut passed = !limbs::equal(prime.as_limbs(), &[1]);
-    for base in [2, 3] {
-        let residue = modulus.parts().reduce(Scalar::current(), &[base], Stop::NEVER)?;
-        passed = passed & limbs::equal(modulus.pow(&Natural::from(base), prime)?.as_limbs(), &residue);
+    for &base in witnesses {
+        passed = passed & !is_witness(&modulus, base)?;
     }
     match passed.declassify("the caller said that it is prime, and must hear if it is not") {
         true => Ok(()),
@@ -96,6 +127,7 @@ fn check_prime(prime: &Natural, position: usize) -> Result<()> {
 fn prepare(factor: &Factor) -> Result<(Modulus, Option<Limbs>)> {
     let base = checked("factor", factor.base.clone().into())?;
     let Some(power) = factor.prime_power else { return Ok((Modulus::new(base)?, None)) };
+    check_words("prime factor", base.as_limbs().len(), MAX_PRIME_BITS)?;
     check_range("power of a prime factor", power, 1..=MAX_MODULUS_BITS as u32)?;
     let modulus = match power % 2 {
         0 => Modulus::square_of(from_buffer(bounded_power(base.as_limbs(), power / 2)?))?,
@@ -117,6 +149,12 @@ impl Factored {
         for factor in factors {
             let (modulus, order) = prepare(factor)?;
             let next = bounded_product(&whole, modulus.value().as_limbs())?;
+            if (parts.len() + 1) * next.len() > MAX_WEIGHT_WORDS {
+                return fail(
+                    ErrorKind::TooLarge,
+                    "so many factors need over the limit of 128 MiB of precomputation",
+                );
+            }
             parts.push(Part {
                 modulus,
                 order,

@@ -1,6 +1,11 @@
 //! The stable interface, on every back end that the CPU has, against num-bigint.
 
 mod batches;
+mod fixed_base;
+mod fixed_exponent;
 mod meaning;
+mod products;
 mod sizes;
+mod structured;
 mod support;
+mod table_files;

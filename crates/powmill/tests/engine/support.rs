@@ -1,6 +1,9 @@
 use std::sync::{Arc, Mutex, Once};
 
-use powmill::{Backend, Batch, Error, ErrorKind, Integer, Modulus, Natural, Options, Plan, Row};
+use powmill::{
+    Backend, Batch, Error, ErrorKind, FixedBase, Integer, Method, Modulus, Natural, Operand, Options, Plan,
+    Row,
+};
 use powmill_testkit::{BigInt, BigUint, Sign, big, oracle, report_skipped};
 
 pub fn backends() -> Vec<Backend> {
@@ -133,3 +136,37 @@ pub fn check_batch(cases: &[Case], shared: [bool; 3]) {
 
 pub const NONE_SHARED: [bool; 3] = [false; 3];
 pub const ONE_MODULUS: [bool; 3] = [false, false, true];
+
+pub fn integers(values: &[BigInt]) -> Vec<Integer> {
+    values.iter().map(integer).collect()
+}
+
+/// One of each fixed-base method, with small parameters.
+pub const TABLE_METHODS: [Method; 6] = [
+    Method::Radix { radix: Some(8) },
+    Method::Radix { radix: Some(11) },
+    Method::Comb { teeth: Some(3), blocks: Some(2) },
+    Method::Bgmw { radix: Some(5) },
+    Method::M0m1 { m0: Some(7), m1: Some(4) },
+    Method::Periodic,
+];
+
+/// The modes that allow a fixed-base method, with it named.
+pub fn table_modes(method: Method) -> Vec<Options> {
+    let secret = secret_modes().into_iter().filter_map(|options| match method {
+        Method::Bgmw { .. } => None,
+        Method::Periodic => Some(options.public(Operand::Base).public(Operand::Modulus)),
+        _ => Some(options),
+    });
+    secret.chain(public_modes()).map(|options| options.method(method)).collect()
+}
+
+/// Checks a table's single powers and its batch against the oracle.
+#[track_caller]
+pub fn check_table(table: &FixedBase, base: &BigInt, exps: &[BigInt]) {
+    let value = big(table.modulus().value().as_limbs());
+    let expected: Vec<_> = exps.iter().map(|exp| oracle(base, exp, &value)).collect();
+    let (exps, context) = (integers(exps), format!("{base:x} mod {value:x}\n{}", table.plan()));
+    assert_eq!(exps.iter().map(|exp| outcome(table.pow(exp))).collect::<Vec<_>>(), expected, "{context}");
+    assert_eq!(outcomes(table.pow_batch(&exps)), expected, "{context}");
+}
