@@ -20,6 +20,7 @@ pub mod batch;
 pub mod buffer;
 pub mod calls;
 pub mod error;
+pub mod inside;
 pub mod kernel;
 pub mod limits;
 pub mod method;

@@ -13,13 +13,16 @@ use crate::ring::Parts;
 /// An exponent within the limits, with its public length.
 #[derive(Clone, Copy)]
 pub struct Exponent<'a> {
+    /// The magnitude.
     pub limbs: &'a [u64],
     /// No bit from here up is set.
     pub bits: usize,
+    /// Whether the base must be inverted.
     pub negative: bool,
 }
 
 impl<'a> Exponent<'a> {
+    /// Refuses an exponent past the limit or its declared length.
     #[inline]
     pub fn new(Signed { negative, limbs }: Signed<'a>, options: &Options) -> Result<Self> {
         check_words("exponent", limbs.len(), MAX_OPERAND_BITS)?;
