@@ -1,0 +1,66 @@
+//! Counting work as it is done: ring operations in their order, and the word products inside them.
+
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+/// One step of an exponentiation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Operation {
+    /// A modular squaring.
+    Square,
+    /// A modular multiplication.
+    Multiply,
+    /// Two multiplications that share an operand, and the work of reducing it.
+    PairedMultiply,
+    /// A multiplication by a number of half the modulus's length.
+    HalfMultiply,
+    /// A modular addition.
+    Add,
+    /// A modular subtraction.
+    Subtract,
+}
+
+/// Word products, counted where they are done.
+#[derive(Clone, Copy)]
+pub(crate) struct Tally<'a>(Option<&'a AtomicU64>);
+
+impl<'a> Tally<'a> {
+    /// Counts nothing, for the price of one predictable branch.
+    pub const OFF: Tally<'static> = Tally(None);
+
+    /// Adds to `total`.
+    pub fn new(total: &'a AtomicU64) -> Self {
+        Self(Some(total))
+    }
+
+    /// Notes that `products` more word products were done.
+    #[inline(always)]
+    pub fn add(self, products: usize) {
+        if let Some(total) = self.0 {
+            total.fetch_add(products as u64, Relaxed);
+        }
+    }
+}
+
+/// Ring operations, noted as they are done.
+#[derive(Clone, Copy)]
+pub(crate) struct Recorder<'a>(Option<&'a Mutex<Vec<Operation>>>);
+
+impl<'a> Recorder<'a> {
+    /// Notes nothing.
+    pub const OFF: Recorder<'static> = Recorder(None);
+
+    /// Appends to `sequence`.
+    pub fn new(sequence: &'a Mutex<Vec<Operation>>) -> Self {
+        Self(Some(sequence))
+    }
+
+    /// Notes one operation.
+    #[inline(always)]
+    pub fn record(self, operation: Operation) {
+        if let Some(sequence) = self.0 {
+            sequence.lock().unwrap_or_else(|poisoned| poisoned.into_inner()).push(operation);
+        }
+    }
+}

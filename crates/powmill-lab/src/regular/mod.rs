@@ -1,0 +1,1 @@
+//! Regular exponentiation, after Negre and Plantard (2017).

@@ -1,0 +1,1 @@
+//! Residue number systems, after Cucu-Laurenciu (2010).
