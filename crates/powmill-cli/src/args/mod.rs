@@ -1,0 +1,179 @@
+//! The command line.
+
+mod method;
+mod redact;
+mod settings;
+mod structure;
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand};
+
+pub use method::MethodFlags;
+pub use settings::Settings;
+pub use structure::Structure;
+
+const NUMBERS: &str = "Numbers are decimal or 0x hexadecimal, with an optional sign and _ between digits. \
+    @FILE reads one from a file, which keeps a secret out of the process list.";
+
+/// Fast modular exponentiation on big integers, in constant time by default
+#[derive(Parser)]
+#[command(name = "powmill", bin_name = "powmill", version, after_help = NUMBERS, max_term_width = 110)]
+pub struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Print BASE^EXP mod MOD
+    #[command(after_help = NUMBERS)]
+    Pow(Pow),
+    /// Print the modular power for each row of a file
+    #[command(after_help = NUMBERS)]
+    Batch(Batch),
+    /// Print the product of base^exp over the rows of a file
+    #[command(after_help = NUMBERS)]
+    Multi(Multi),
+    /// Build or inspect a table of powers of a fixed base
+    #[command(subcommand)]
+    Table(Table),
+    /// Print an addition chain for a public exponent, and its cost
+    #[command(after_help = NUMBERS)]
+    Chain(Chain),
+    /// Time single and batch powers at common sizes on this machine
+    Speed,
+    /// Show the version, CPU features, back ends, threads and limits
+    Info,
+    /// Print a completion script for a shell
+    Completions {
+        /// The shell that will read it
+        shell: clap_complete::Shell,
+    },
+}
+
+#[derive(Args)]
+pub struct Pow {
+    /// Any integer
+    #[arg(allow_hyphen_values = true, value_parser = number)]
+    pub base: String,
+    /// Any integer; a negative one inverts the base
+    #[arg(allow_hyphen_values = true, value_parser = number)]
+    pub exp: String,
+    /// 1 or more, odd or even
+    #[arg(value_name = "MOD", allow_hyphen_values = true, value_parser = number)]
+    pub modulus: String,
+    #[command(flatten)]
+    pub settings: Settings,
+    #[command(flatten)]
+    pub structure: Structure,
+    #[command(flatten)]
+    pub method: MethodFlags,
+}
+
+#[derive(Args)]
+pub struct Batch {
+    /// CSV, plain text or JSON Lines with the columns base, exp and mod, less those given by flags
+    /// [default: standard input]
+    pub file: Option<PathBuf>,
+    /// The base of every row
+    #[arg(long, value_name = "B", allow_hyphen_values = true, value_parser = number)]
+    pub base: Option<String>,
+    /// The exponent of every row
+    #[arg(long, value_name = "E", allow_hyphen_values = true, value_parser = number)]
+    pub exp: Option<String>,
+    /// The modulus of every row
+    #[arg(long = "mod", value_name = "M", allow_hyphen_values = true, value_parser = number)]
+    pub modulus: Option<String>,
+    /// Take base and modulus from a file that `table build` wrote
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["exp", "factors", "MethodFlags"])]
+    pub table: Option<PathBuf>,
+    /// Print `error: ...` in place of a bad row and go on; the exit status is then 2
+    #[arg(long)]
+    pub keep_going: bool,
+    /// Replace FILE on success; after a failure the finished rows are in FILE.partial
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    #[command(flatten)]
+    pub settings: Settings,
+    #[command(flatten)]
+    pub structure: Structure,
+    #[command(flatten)]
+    pub method: MethodFlags,
+}
+
+#[derive(Args)]
+pub struct Multi {
+    /// CSV, plain text or JSON Lines with the columns base and exp [default: standard input]
+    pub file: Option<PathBuf>,
+    /// The modulus
+    #[arg(long = "mod", value_name = "M", allow_hyphen_values = true, value_parser = number)]
+    pub modulus: String,
+    #[command(flatten)]
+    pub settings: Settings,
+    #[command(flatten)]
+    pub method: method::ProductFlags,
+}
+
+#[derive(Subcommand)]
+pub enum Table {
+    /// Precompute powers of a base and save them for `batch --table`
+    #[command(after_help = NUMBERS)]
+    Build(Box<TableBuild>),
+    /// Check a table file and describe it
+    Info {
+        /// A file that `table build` wrote
+        file: PathBuf,
+    },
+}
+
+#[derive(Args)]
+pub struct TableBuild {
+    /// The base
+    #[arg(long, value_name = "B", allow_hyphen_values = true, value_parser = number)]
+    pub base: String,
+    /// The modulus
+    #[arg(long = "mod", value_name = "M", allow_hyphen_values = true, value_parser = number)]
+    pub modulus: String,
+    /// A multiple of the base's order, by which exponents are reduced; it sets the table's length
+    #[arg(long, value_name = "N", allow_hyphen_values = true, value_parser = number)]
+    pub order: Option<String>,
+    /// The table file, which is replaced only on success
+    #[arg(short, long, value_name = "FILE")]
+    pub output: PathBuf,
+    #[command(flatten)]
+    pub settings: Settings,
+    #[command(flatten)]
+    pub method: MethodFlags,
+}
+
+#[derive(Args)]
+pub struct Chain {
+    /// The exponent, 1 or more; it is printed, so it is no secret
+    #[arg(allow_hyphen_values = true, value_parser = number)]
+    pub exp: String,
+    /// Read bare digits as hexadecimal, and print hexadecimal
+    #[arg(long)]
+    pub hex: bool,
+    #[command(flatten)]
+    pub shape: method::ChainFlags,
+}
+
+/// A number may start with a hyphen, so a misspelt or misplaced flag arrives here.
+fn number(text: &str) -> Result<String, &'static str> {
+    if text.starts_with("--") { Err("a number is expected here, not a flag") } else { Ok(text.to_owned()) }
+}
+
+/// The error is also how `--help` and `--version` arrive.
+pub fn parse(args: impl Iterator<Item = OsString>) -> Result<Command, clap::Error> {
+    Cli::try_parse_from(args).map(|cli| cli.command).map_err(redact::without_numbers)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_definition_is_consistent() {
+        <super::Cli as clap::CommandFactory>::command().debug_assert();
+    }
+}

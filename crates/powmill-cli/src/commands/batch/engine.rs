@@ -1,0 +1,42 @@
+//! What computes a batch: the library's planner, or a table from a file.
+
+use std::path::Path;
+
+use powmill::{Batch, Error, FixedBase, Natural, Options, Row};
+
+use crate::failure::{Context, Result, fail};
+use crate::rows::{Power, Shared};
+
+pub enum Engine {
+    Batch(Box<Batch>),
+    Table(Box<FixedBase>),
+}
+
+impl Engine {
+    pub fn run(&mut self, powers: &[Power]) -> Result<Vec<Result<Natural, Error>>> {
+        Ok(match self {
+            Self::Batch(batch) => batch.run(
+                &powers.iter().map(|row| Row::new(row.base, row.exp, row.modulus)).collect::<Vec<_>>(),
+            )?,
+            Self::Table(table) => table.pow_batch(&powers.iter().map(|row| row.exp).collect::<Vec<_>>())?,
+        })
+    }
+}
+
+/// Loads a table, checks it against `--base` and `--mod`, and puts its own in their place.
+pub fn load_table(path: &Path, options: &Options, shared: &mut Shared) -> Result<Box<FixedBase>> {
+    let table = FixedBase::load(path, &options.clone().batch_calls()).about(path.display())?;
+    let modulus = table.modulus();
+    if shared.modulus.as_ref().is_some_and(|given| given.value() != modulus.value()) {
+        return fail(format!("{}: the table is for another modulus than --mod", path.display()));
+    }
+    // The table holds its base reduced, and a first power reduces.
+    if let Some(base) = &shared.base
+        && modulus.pow(base, &Natural::from(1))? != *table.base()
+    {
+        return fail(format!("{}: the table is for another base than --base", path.display()));
+    }
+    shared.base = Some(table.base().clone().into());
+    shared.modulus = Some(modulus.clone());
+    Ok(Box::new(table))
+}

@@ -1,0 +1,76 @@
+//! `powmill batch`.
+
+mod engine;
+mod stream;
+
+use powmill::Batch;
+
+use crate::args;
+use crate::failure::{Result, fail};
+use crate::input::{Column, Reader, Schema, Source};
+use crate::number;
+use crate::output::Output;
+use crate::progress::Progress;
+use crate::rows::{Pace, Parser, Shared, Workers};
+use engine::Engine;
+use stream::Job;
+
+pub fn run(args: &args::Batch) -> Result<()> {
+    let settings = &args.settings;
+    let schema = schema(args)?;
+    let source = Source::open(args.file.as_deref())?;
+    let progress = Progress::of(&source);
+    let mut options = settings.options(args.method.method()?, &progress)?;
+    let threads = options.thread_count()?;
+    let mut shared = shared_operands(args)?;
+    let mut output = Output::open(args.output.as_deref(), args.file.as_deref())?;
+    let table =
+        args.table.as_deref().map(|path| engine::load_table(path, &options, &mut shared)).transpose()?;
+
+    let name = source.name.clone();
+    let (mut reader, layout, mut first) = Reader::open(source, schema)?;
+    let result_bytes = shared.modulus.as_ref().map_or(0, |modulus| size_of_val(modulus.value().as_limbs()));
+    let pace = Pace::for_batch(threads, result_bytes);
+    reader.take_ready(&mut first, pace.limit());
+    if let Some(rows) = reader.estimated_rows() {
+        options = options.uses(rows.max(1));
+    }
+    let engine = match table {
+        Some(table) => Engine::Table(table),
+        None => Engine::Batch(Box::new(Batch::new(&options)?)),
+    };
+    let may_share = [settings.is_public(Column::Base), settings.is_public(Column::Exp), true];
+    let parser = Parser { layout, may_share, make_modulus: args.structure.constructor() };
+    let workers = Workers::new(threads);
+    let job = Job::new(name, parser, shared, engine, &workers, args.keep_going);
+    let outcome = stream::run(job, reader, first, pace, &mut output, &progress);
+    output.finish(outcome)
+}
+
+fn schema(args: &args::Batch) -> Result<Schema> {
+    let table = args.table.as_ref().map(|_| "--table");
+    let flags = [
+        table.or(args.base.as_ref().map(|_| "--base")),
+        args.exp.as_ref().map(|_| "--exp"),
+        table.or(args.modulus.as_ref().map(|_| "--mod")),
+    ];
+    if flags.iter().all(Option::is_some) {
+        return fail("--base, --exp and --mod together leave no column to read; use `powmill pow`");
+    }
+    if !args.structure.factors.is_empty() && args.modulus.is_none() {
+        return fail("--factors needs --mod: they are the factors of one modulus that every row shares");
+    }
+    if args.table.is_some() && args.structure.squared && args.modulus.is_none() {
+        return fail("--squared needs --mod here: a table holds its whole modulus");
+    }
+    Ok(Schema { flags, hex: args.settings.hex })
+}
+
+fn shared_operands(args: &args::Batch) -> Result<Shared> {
+    let hex = args.settings.hex;
+    Ok(Shared {
+        base: args.base.as_ref().map(|text| number::argument("--base", text, hex)).transpose()?,
+        exp: args.exp.as_ref().map(|text| number::argument("--exp", text, hex)).transpose()?,
+        modulus: args.modulus.as_ref().map(|text| args.structure.modulus("--mod", text, hex)).transpose()?,
+    })
+}

@@ -1,0 +1,40 @@
+//! `powmill info`.
+
+use powmill::{Backend, MAX_MODULUS_BITS, MAX_OPERAND_BITS, Options};
+
+use crate::failure::Result;
+use crate::input::MAX_LINE_BYTES;
+use crate::output;
+
+pub fn run() -> Result<()> {
+    let supported = Backend::ALL.iter().filter(|backend| backend.is_supported());
+    let facts = [
+        ("version", env!("CARGO_PKG_VERSION").to_owned()),
+        ("platform", format!("{} {}", std::env::consts::ARCH, std::env::consts::OS)),
+        ("CPU features", cpu_features()),
+        ("back ends supported", supported.map(Backend::to_string).collect::<Vec<_>>().join(" ")),
+        ("back end in use", Backend::current()?.to_string()),
+        ("threads", Options::new().thread_count()?.to_string()),
+        ("longest modulus", format!("{MAX_MODULUS_BITS} bits")),
+        ("longest base or exponent", format!("{MAX_OPERAND_BITS} bits")),
+        ("longest input line", format!("{} MiB", MAX_LINE_BYTES >> 20)),
+    ];
+    output::print(facts.map(|(name, value)| format!("{:<26}{value}\n", format!("{name}:"))).concat())
+}
+
+/// Those that matter to big-integer arithmetic.
+fn cpu_features() -> String {
+    #[cfg(target_arch = "x86_64")]
+    let features = [
+        ("bmi2", is_x86_feature_detected!("bmi2")),
+        ("adx", is_x86_feature_detected!("adx")),
+        ("avx2", is_x86_feature_detected!("avx2")),
+        ("fma", is_x86_feature_detected!("fma")),
+        ("avx512ifma", is_x86_feature_detected!("avx512ifma")),
+    ];
+    #[cfg(not(target_arch = "x86_64"))]
+    let features: [(&str, bool); 0] = [];
+    let present: Vec<_> =
+        features.into_iter().filter_map(|(name, present)| present.then_some(name)).collect();
+    if present.is_empty() { "none that powmill uses".to_owned() } else { present.join(" ") }
+}

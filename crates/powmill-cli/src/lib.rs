@@ -1,0 +1,37 @@
+//! The `powmill` command, as a function that other front ends can embed.
+
+mod args;
+mod commands;
+mod failure;
+mod input;
+mod number;
+mod output;
+mod progress;
+mod rows;
+mod stdio;
+mod text;
+
+use std::ffi::OsString;
+
+use failure::Failure;
+
+/// Runs the command on this process's standard streams and returns its exit status: 0, or 2 for an error.
+///
+/// `args` starts with the program's name, as [`std::env::args_os`] does. The function never exits the
+/// process, and nothing reads standard input once it has returned.
+pub fn run(args: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
+    let command = match args::parse(args.into_iter().map(Into::into)) {
+        Ok(command) => command,
+        Err(usage) => {
+            let _ = usage.print();
+            return if usage.use_stderr() { 2 } else { 0 };
+        }
+    };
+    match commands::run(command) {
+        Ok(()) | Err(Failure::ClosedPipe) => 0,
+        Err(Failure::Error(message)) => {
+            failure::tell(format_args!("error: {message}"));
+            2
+        }
+    }
+}

@@ -1,0 +1,117 @@
+//! Numbers as users write them and as results are printed.
+
+use std::borrow::Cow;
+use std::fmt::Write;
+use std::path::Path;
+
+use powmill::{ErrorKind, Integer, Natural};
+
+use crate::failure::{Context, Result, fail};
+use crate::input::{Decoder, MAX_LINE_BYTES, Source};
+use crate::text::Text;
+
+/// Reads a cell or an argument. The error names the cause and never the value.
+pub fn parse(text: &[u8], hex: bool) -> Result<Integer, Cow<'static, str>> {
+    let parsed = str::from_utf8(text).map(|text| if hex { Integer::from_hex(text) } else { text.parse() });
+    match parsed {
+        Ok(Ok(number)) => Ok(number),
+        Ok(Err(error)) => Err(match familiar_mistake(text, hex) {
+            Some(cause) if error.kind() == ErrorKind::InvalidNumber => cause.into(),
+            _ => error.to_string().into(),
+        }),
+        Err(_) => Err(NOT_ASCII.into()),
+    }
+}
+
+const NOT_ASCII: &str = "the number has a character that is not ASCII, such as a typographic minus or space";
+
+/// Recognises the forms that spreadsheets and other programs give to numbers.
+#[cold]
+fn familiar_mistake(text: &[u8], hex: bool) -> Option<&'static str> {
+    let unsigned = text.strip_prefix(b"-").or(text.strip_prefix(b"+")).unwrap_or(text);
+    let digits_and = |text: &[u8], others: &[u8]| {
+        text.iter().any(u8::is_ascii_digit)
+            && text.iter().all(|byte| byte.is_ascii_digit() || others.contains(byte))
+    };
+    let mut halves = unsigned.splitn(2, |byte| byte.eq_ignore_ascii_case(&b'e'));
+    let is_scientific = halves.next().is_some_and(|mantissa| digits_and(mantissa, b".,"))
+        && halves.next().is_some_and(|power| power.len() <= 5 && digits_and(power, b"+-"));
+    Some(if text.is_empty() {
+        "the number is missing"
+    } else if !text.is_ascii() {
+        NOT_ASCII
+    } else if is_scientific {
+        "the number is in scientific notation, so a spreadsheet may have rounded it; \
+         format the column as text and enter every digit"
+    } else if digits_and(unsigned, b".,' ") && !digits_and(unsigned, b"") {
+        "the number has a decimal point, a thousands separator or a space; write a whole number in plain digits"
+    } else if text.starts_with(b"#") {
+        "the cell holds a spreadsheet error or a comment, not a number"
+    } else if !hex
+        && unsigned.iter().all(u8::is_ascii_hexdigit)
+        && unsigned.iter().any(u8::is_ascii_alphabetic)
+    {
+        "the number has hexadecimal digits; write 0x before it, or give --hex"
+    } else {
+        return None;
+    })
+}
+
+/// Reads the argument called `name`: a number, or `@FILE`.
+pub fn argument(name: &str, text: &str, hex: bool) -> Result<Integer> {
+    match text.strip_prefix('@') {
+        Some("") => fail(format!("{name}: a file name must follow the @")),
+        Some(path) => parse(&read_digits(Path::new(path))?, hex).about(format_args!("{name}: {path}")),
+        None => parse(text.trim().as_bytes(), hex).about(name),
+    }
+}
+
+/// As [`argument`], for one that cannot be negative.
+pub fn natural_argument(name: &str, text: &str, hex: bool) -> Result<Natural> {
+    let number = argument(name, text, hex)?;
+    if number.is_negative() {
+        fail(format!("{name}: the number is negative"))
+    } else {
+        Ok(number.into_magnitude())
+    }
+}
+
+/// The text of a file without its white space and colons.
+fn read_digits(path: &Path) -> Result<Text> {
+    let mut decoder = Decoder::new(Source::open(Some(path))?);
+    let mut text = Text::default();
+    while decoder.read_into(&mut text)? {
+        if text.len() > MAX_LINE_BYTES {
+            let (name, limit) = (&decoder.source.name, MAX_LINE_BYTES >> 20);
+            return fail(format!("{name}: the file is longer than the limit of {limit} MiB for one number"));
+        }
+    }
+    let mut digits = Text::with_capacity(text.len());
+    let mut rest = &text[..];
+    loop {
+        rest = match rest {
+            [] => return Ok(digits),
+            // A byte-order mark, a no-break space, and ASCII.
+            [0xef, 0xbb, 0xbf, rest @ ..]
+            | [0xc2, 0xa0, rest @ ..]
+            | [b':' | b' ' | b'\t'..=b'\r', rest @ ..] => rest,
+            [byte, rest @ ..] => {
+                digits.append(&[*byte]);
+                rest
+            }
+        };
+    }
+}
+
+/// Appends a result and a line break.
+pub fn print(text: &mut Text, number: &Natural, hex: bool) {
+    // Writing to memory cannot fail.
+    let _ = if hex { writeln!(text, "{number:x}") } else { writeln!(text, "{number}") };
+}
+
+/// Prints a command's one result.
+pub fn print_result(number: &Natural, hex: bool) -> Result<()> {
+    let mut text = Text::default();
+    print(&mut text, number, hex);
+    crate::output::print(&*text)
+}

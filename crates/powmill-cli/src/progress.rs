@@ -1,0 +1,59 @@
+//! The progress bar, which appears only when standard error is a terminal.
+
+use std::time::Duration;
+
+use indicatif::{HumanCount, ProgressBar, ProgressStyle};
+
+use crate::input::Source;
+
+/// Clones share one bar.
+#[derive(Clone)]
+pub struct Progress(ProgressBar);
+
+impl Progress {
+    pub fn hidden() -> Self {
+        Self(ProgressBar::hidden())
+    }
+
+    /// A bar for a file and a counter for a pipe. Nothing for rows typed by hand, which it would overwrite.
+    pub fn of(source: &Source) -> Self {
+        let (bar, template) = match source.size {
+            _ if source.is_terminal() => return Self::hidden(),
+            Some(size) => (ProgressBar::new(size), "{spinner} {wide_bar} {percent}% {msg}, {eta} left"),
+            None => (ProgressBar::no_length(), "{spinner} {msg} in {elapsed}"),
+        };
+        if let Ok(style) = ProgressStyle::with_template(template) {
+            bar.set_style(style);
+        }
+        Self(bar.with_message("0 rows"))
+    }
+
+    /// Shows the bar until the guard is dropped.
+    pub fn show(&self) -> Shown {
+        if !self.0.is_hidden() {
+            self.0.enable_steady_tick(Duration::from_millis(200));
+        }
+        Shown(self.0.clone())
+    }
+
+    pub fn advance_to(&self, bytes: u64, rows: u64) {
+        if !self.0.is_hidden() {
+            self.0.set_message(format!("{} rows", HumanCount(rows)));
+            self.0.set_position(bytes);
+        }
+    }
+
+    /// Takes the bar off the screen while `write` uses the terminal.
+    pub fn suspend<T>(&self, write: impl FnOnce() -> T) -> T {
+        if self.0.is_hidden() { write() } else { self.0.suspend(write) }
+    }
+}
+
+pub struct Shown(ProgressBar);
+
+impl Drop for Shown {
+    fn drop(&mut self) {
+        self.0.disable_steady_tick();
+        self.0.finish_and_clear();
+    }
+}

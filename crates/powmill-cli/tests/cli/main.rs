@@ -1,0 +1,15 @@
+//! Runs the real binary. One test program, so that it is linked once.
+
+mod batch;
+mod chain;
+mod commands;
+mod file_forms;
+mod methods;
+mod output_files;
+mod pipes;
+mod pow;
+mod products;
+mod refusals;
+mod structure;
+mod support;
+mod tables;
