@@ -1,0 +1,71 @@
+//! The top of the report: the machine, the peers' versions and how to read the tables.
+
+use powmill::Backend;
+
+use crate::Result;
+use crate::peers::{gmp, openssl};
+
+const READING: &str = "\
+Times are microseconds for one power, on one thread unless a row says otherwise; sizes are modulus/exponent bits.
+The contenders take turns on the same seeded inputs, which are new in every round, and their results are compared.
+A ratio is the median over the rounds of a peer's time over powmill's, for the peer that gives the smaller one.
+GMP keeps no context, so it is compared with \"new modulus\", which includes making the `Modulus`, where there is
+such a figure. OpenSSL and powmill are compared with their contexts prepared. The peers' calls are `mpz_powm_sec` and
+`BN_mod_exp_mont_consttime` in constant time, and otherwise `mpz_powm` and `BN_mod_exp_mont`.";
+
+pub fn describe(quick: bool) -> Result<String> {
+    let facts = [
+        ("CPU", format!("{}, {} cores", cpu_name(), cores())),
+        ("features", features().join(", ")),
+        ("back end", Backend::current()?.to_string()),
+        ("peers", format!("GMP {}, OpenSSL {}", gmp::version(), openssl::version())),
+        ("for reference", ["crypto-bigint", "num-bigint"].map(locked_version).join(", ")),
+    ];
+    let list: String = facts.iter().map(|(name, value)| format!("- {name}: {value}\n")).collect();
+    let warning = if quick { "\n\n**A quick run: too few rounds to quote.**" } else { "" };
+    Ok(format!("{list}\n{READING}{warning}"))
+}
+
+pub fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}
+
+/// The value of a `name: value` line in a file under Linux's `/proc`.
+pub fn proc_field(path: &str, name: &str) -> Option<String> {
+    let text = std::fs::read_to_string(path).ok()?;
+    let (_, value) =
+        text.lines().filter_map(|line| line.split_once(':')).find(|(key, _)| key.trim() == name)?;
+    Some(value.trim().to_owned())
+}
+
+fn cpu_name() -> String {
+    // A virtual machine often hides the model's name, but not its numbers.
+    match ["model name", "cpu family", "model"].map(|name| proc_field("/proc/cpuinfo", name)) {
+        [Some(name), Some(family), Some(model)] => format!("{name} (family {family}, model {model})"),
+        _ => std::env::consts::ARCH.to_owned(),
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+fn features() -> Vec<&'static str> {
+    let features = [
+        ("BMI2", is_x86_feature_detected!("bmi2")),
+        ("ADX", is_x86_feature_detected!("adx")),
+        ("AVX2", is_x86_feature_detected!("avx2")),
+        ("FMA", is_x86_feature_detected!("fma")),
+        ("AVX-512F", is_x86_feature_detected!("avx512f")),
+        ("AVX-512 IFMA", is_x86_feature_detected!("avx512ifma")),
+    ];
+    features.into_iter().filter_map(|(name, present)| present.then_some(name)).collect()
+}
+
+#[cfg(not(target_arch = "x86_64"))]
+fn features() -> Vec<&'static str> {
+    vec!["none that powmill uses"]
+}
+
+fn locked_version(package: &str) -> String {
+    let name = format!("name = \"{package}\"");
+    let line = include_str!("../Cargo.lock").lines().skip_while(|&line| line != name).nth(1);
+    format!("{package} {}", line.and_then(|line| line.split('"').nth(1)).unwrap_or("(version unknown)"))
+}

@@ -1,0 +1,7 @@
+//! The other libraries, as contenders.
+
+#[allow(unsafe_code)]
+pub mod gmp;
+#[allow(unsafe_code)]
+pub mod openssl;
+pub mod reference;

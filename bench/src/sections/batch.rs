@@ -1,0 +1,70 @@
+//! Constant-time batches, on one thread and on two.
+
+use crate::case::{Mode, Source};
+use crate::contest::{Columns, Contest};
+use crate::ours::{self, Context};
+use crate::peers::openssl;
+use crate::race::{Entry, Share, race};
+use crate::report::{self, Report, Verdict, microseconds};
+use crate::{Result, machine};
+
+const MODE: Mode = Mode::ConstantTime;
+const SIZES: [usize; 5] = [512, 1024, 2048, 3072, 4096];
+const ROWS: usize = 64;
+
+pub fn run(report: &mut Report) -> Result<()> {
+    let note = "\
+Conversion into and out of the vector lanes is included. With a modulus per row, nobody's context is prepared.
+\"OpenSSL x2\" is `BN_mod_exp_mont_consttime_x2`, which runs two powers side by side at some sizes if the CPU has
+AVX-512 IFMA. It is no part of the ratio.";
+    let columns = Columns { new_modulus: true, reference: Some("OpenSSL x2") };
+    columns.start(report, "Batches, constant-time", note);
+
+    let full = SIZES.map(|bits| (bits, ROWS, Some(1.8)));
+    for (bits, rows, target) in full.into_iter().chain([(2048, 4, None), (2048, 8, None)]) {
+        let label = format!("{bits}/{bits}, {rows} rows, one modulus");
+        if report.wants(&label) {
+            let mut source = Source::new(bits, bits);
+            let modulus = source.case().modulus;
+            let ours = |context| ours::batches(context, ours::options(MODE), rows);
+            let contest = Contest::in_both_contexts(source, MODE, rows, Context::new(&modulus), ours)?;
+            let reference = Some(openssl::paired_powers(Some(&modulus)));
+            Contest { reference, ..contest }.run(report, columns, &label, target)?;
+        }
+    }
+    for bits in SIZES {
+        let label = format!("{bits}/{bits}, {ROWS} rows, a modulus per row");
+        if report.wants(&label) {
+            let source = Source { modulus: None, ..Source::new(bits, bits) };
+            let contest = Contest::new(source, MODE, ROWS, ours::batch_of_moduli(ours::options(MODE)));
+            let reference = Some(openssl::paired_powers(None));
+            Contest { reference, ..contest }.run(report, columns, &label, Some(1.6))?;
+        }
+    }
+    Ok(())
+}
+
+pub fn run_threads(report: &mut Report) -> Result<()> {
+    let note = "A constant-time batch with one prepared modulus. The ratio is powmill's speed over its own.";
+    report.table("Two threads", note, &["", "one thread", "two threads", "ratio"]);
+    for bits in SIZES {
+        let label = format!("{bits}/{bits}, {ROWS} rows");
+        if !report.wants(&label) {
+            continue;
+        }
+        let mut source = Source::new(bits, bits);
+        let context = Context::new(&source.case().modulus).prepared()?;
+        let [mut one, mut two] = [(1, "one thread"), (2, "two threads")].map(|(threads, name)| {
+            Entry::new(
+                name,
+                ours::batches(context.clone(), ours::options(MODE).threads(threads), ROWS),
+                Share::All,
+            )
+        });
+        race(&mut [&mut one, &mut two], &mut source, ROWS, report.seconds_per_row())?;
+        let ratio = two.speed_over(&one);
+        let cells = [microseconds(one.time()), microseconds(two.time()), report::ratio(ratio)];
+        report.row(&label, &cells, (machine::cores() > 1).then(|| Verdict::at_least(ratio, 1.8)))?;
+    }
+    Ok(())
+}

@@ -1,0 +1,29 @@
+//! The tables of the report, with their targets.
+
+mod batch;
+mod fixed;
+mod memory;
+mod planner;
+mod product;
+mod single;
+mod square;
+
+use crate::Result;
+use crate::report::Report;
+
+pub struct Section {
+    pub name: &'static str,
+    pub run: fn(&mut Report) -> Result<()>,
+}
+
+pub const SECTIONS: &[Section] = &[
+    Section { name: "single", run: single::run },
+    Section { name: "batch", run: batch::run },
+    Section { name: "threads", run: batch::run_threads },
+    Section { name: "memory", run: memory::run },
+    Section { name: "fixed", run: fixed::run },
+    Section { name: "command", run: fixed::run_command },
+    Section { name: "product", run: product::run },
+    Section { name: "square", run: square::run },
+    Section { name: "planner", run: planner::run },
+];

@@ -1,0 +1,69 @@
+//! Products of powers.
+
+use powmill::multi_pow;
+use powmill_testkit::BigUint;
+
+use crate::Result;
+use crate::case::{Mode, Source};
+use crate::contest::{Columns, Contest};
+use crate::ours::{self, Context, column, turn};
+use crate::race::Contender;
+use crate::report::Report;
+
+const MODE: Mode = Mode::VariableTime;
+
+pub fn run(report: &mut Report) -> Result<()> {
+    let note =
+        "Variable-time. Times are for one term. The peers' leave out multiplying their powers together.";
+    let columns = Columns { new_modulus: true, reference: None }.start(report, "Products of powers", note);
+    for (terms, target) in [(2, 1.5), (1000, 6.0)] {
+        let label = format!("2048/256, {terms} terms");
+        if !report.wants(&label) {
+            continue;
+        }
+        let mut source = Source::new(2048, 256);
+        let (context, count) =
+            (Context::new(&source.case().modulus), source.cases_per_turn().next_multiple_of(terms));
+        let ours = |context| for_each_term(products(context, terms), terms);
+        let mut contest = Contest::in_both_contexts(source, MODE, count, context, ours)?;
+        contest.sample = count;
+        contest.gmp = for_each_term(multiplied(contest.gmp, terms), terms);
+        contest.openssl = contest.openssl.map(|powers| for_each_term(multiplied(powers, terms), terms));
+        contest.run(report, columns, &label, Some(target))?;
+    }
+    Ok(())
+}
+
+/// One result for each `terms` cases.
+fn products(context: Context, terms: usize) -> Contender {
+    let options = ours::options(MODE);
+    Box::new(move |cases| {
+        let (bases, exps) = (column(cases, |case| &case.base), column(cases, |case| &case.exp));
+        turn(cases.len() / terms, |results| {
+            for (bases, exps) in bases.chunks(terms).zip(exps.chunks(terms)) {
+                results.push(context.with(|modulus| Ok(multi_pow(bases, exps, modulus, &options)?))?);
+            }
+            Ok(())
+        })
+    })
+}
+
+/// The same from a peer's plain powers, multiplied off the clock.
+fn multiplied(mut powers: Contender, terms: usize) -> Contender {
+    Box::new(move |cases| {
+        let mut turn = powers(cases)?;
+        let multiply = |product: BigUint, power: &BigUint| product * power % &cases[0].modulus;
+        turn.results =
+            turn.results.chunks(terms).map(|powers| powers.iter().fold(1u8.into(), multiply)).collect();
+        Ok(turn)
+    })
+}
+
+/// Repeats each product for all of its terms, since a race compares case by case.
+fn for_each_term(mut products: Contender, terms: usize) -> Contender {
+    Box::new(move |cases| {
+        let mut turn = products(cases)?;
+        turn.results = turn.results.into_iter().flat_map(|product| vec![product; terms]).collect();
+        Ok(turn)
+    })
+}

@@ -1,0 +1,73 @@
+//! One power at a time.
+
+use crate::Result;
+use crate::case::{MODES, Mode, Source};
+use crate::contest::{Columns, Contest};
+use crate::ours::{self, Context};
+use crate::peers::reference;
+use crate::report::Report;
+
+/// The sizes with no target show whether speed falls off between round ones.
+const SIZES: [(usize, Option<f64>); 14] = [
+    (64, Some(1.0)),
+    (256, Some(1.0)),
+    (512, Some(1.0)),
+    (1024, Some(1.0)),
+    (1536, Some(1.0)),
+    (2047, None),
+    (2048, Some(1.0)),
+    (3071, None),
+    (3072, Some(1.0)),
+    (4096, Some(1.0)),
+    (6143, Some(1.0)),
+    (7680, None),
+    (8192, Some(0.9)),
+    (15_360, Some(0.7)),
+];
+
+pub fn run(report: &mut Report) -> Result<()> {
+    for mode in MODES {
+        let full_size = |(bits, target)| (format!("{bits}/{bits}"), Source::new(bits, bits), target);
+        let mut rows = Vec::from(SIZES.map(full_size));
+        let (reference, note) = match mode {
+            Mode::ConstantTime => ("crypto-bigint", "Base, exponent and modulus are all secret."),
+            Mode::VariableTime => {
+                rows.extend(special_rows());
+                ("num-bigint", "For base 2, OpenSSL's call is `BN_mod_exp_mont_word`.")
+            }
+        };
+        let columns = Columns { new_modulus: true, reference: Some(reference) };
+        columns.start(report, &format!("One power, {mode}"), note);
+        for (label, source, target) in rows {
+            if report.wants(&format!("{label}, {mode}")) {
+                contest(source, mode)?.run(report, columns, &label, target)?;
+            }
+        }
+    }
+    Ok(())
+}
+
+fn special_rows() -> [(String, Source, Option<f64>); 3] {
+    let full_size = || Source::new(2048, 2048);
+    let even = full_size().modulus.map(|odd| odd - 1u8);
+    [
+        (
+            "2048, exponent 65537".into(),
+            Source { exp: Some(65_537u32.into()), ..Source::new(2048, 17) },
+            Some(1.0),
+        ),
+        ("2048/2048, even modulus".into(), Source { modulus: even, ..full_size() }, Some(1.0)),
+        ("2048/2048, base 2".into(), Source { base: Some(2u8.into()), ..full_size() }, None),
+    ]
+}
+
+fn contest(mut source: Source, mode: Mode) -> Result<Contest> {
+    let (modulus, count) = (source.case().modulus, source.cases_per_turn());
+    let reference = match mode {
+        Mode::ConstantTime => reference::crypto_bigint(&modulus)?,
+        Mode::VariableTime => reference::num_bigint(),
+    };
+    let ours = |context| ours::powers(context, ours::options(mode));
+    let contest = Contest::in_both_contexts(source, mode, count, Context::new(&modulus), ours)?;
+    Ok(Contest { reference: Some(reference), ..contest })
+}
