@@ -34,8 +34,13 @@ pub fn add_mul_word(acc: &mut [u64], a: &[u64], word: u64) -> u64 {
 #[inline(always)]
 pub fn mul(out: &mut [u64], a: &[u64], b: &[u64]) {
     out[..a.len()].fill(0);
+    add_mul(out, a, b);
+}
+
+#[inline(always)]
+pub fn add_mul(sum: &mut [u64], a: &[u64], b: &[u64]) {
     for (i, &word) in b.iter().enumerate() {
-        out[i + a.len()] = add_mul_word(&mut out[i..], a, word);
+        sum[i + a.len()] = add_mul_word(&mut sum[i..], a, word);
     }
 }
 
@@ -60,7 +65,7 @@ pub fn square(out: &mut [u64], a: &[u64]) {
 pub fn reduce(wide: &mut [u64], modulus: &[u64], neg_inverse: u64) -> u64 {
     let len = modulus.len();
     let mut top = 0;
-    for i in 0..len {
+    for i in 0..wide.len() - len {
         let digit = wide[i].wrapping_mul(neg_inverse);
         let carry = add_mul_word(&mut wide[i..], modulus, digit);
         wide[i] = digit;

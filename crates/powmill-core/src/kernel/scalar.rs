@@ -51,6 +51,14 @@ impl Scalar {
         portable::mul(out, a, b);
     }
 
+    /// `sum = sum[..a.len()] + a·b`, in `a.len() + b.len()` limbs.
+    #[inline]
+    pub fn add_mul(self, sum: &mut [u64], a: &[u64], b: &[u64]) {
+        assert_eq!(sum.len(), a.len() + b.len());
+        prefer_adx!(self.add_mul(sum, a, b));
+        portable::add_mul(sum, a, b);
+    }
+
     /// `out = a²`, in `2·a.len()` limbs.
     #[inline]
     pub fn square(self, out: &mut [u64], a: &[u64]) {
@@ -59,12 +67,15 @@ impl Scalar {
         portable::square(out, a);
     }
 
-    /// Adds `q·modulus` to `wide`, of twice the modulus's length, for the `q` that clears the low half.
-    /// Leaves `q` in that half and returns the carry. `neg_inverse` is `-1/modulus` modulo `2^64`.
+    /// Adds `q·modulus` to `wide`, for the `q` that clears its low `wide.len() - modulus.len()` limbs.
+    /// Leaves `q` in those limbs and returns the carry. `neg_inverse` is `-1/modulus` modulo `2^64`.
     #[inline]
     pub fn reduce(self, wide: &mut [u64], modulus: &[u64], neg_inverse: u64) -> u64 {
-        assert_eq!(wide.len(), 2 * modulus.len());
-        prefer_adx!(self.reduce(wide, modulus, neg_inverse));
+        assert!(wide.len() >= modulus.len());
+        // A strip cannot be wider than the modulus.
+        if wide.len() <= 2 * modulus.len() {
+            prefer_adx!(self.reduce(wide, modulus, neg_inverse));
+        }
         portable::reduce(wide, modulus, neg_inverse)
     }
 

@@ -4,6 +4,7 @@ mod divide;
 mod inverse;
 mod limbs;
 mod multiply;
+mod partial;
 mod sqrt;
 mod text;
 #[cfg(feature = "crypto-bigint-0_7")]

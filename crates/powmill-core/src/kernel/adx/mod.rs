@@ -46,8 +46,13 @@ impl Adx {
     #[inline]
     pub fn mul(self, out: &mut [u64], a: &[u64], b: &[u64]) {
         out[..a.len()].fill(0);
+        self.add_mul(out, a, b);
+    }
+
+    #[inline]
+    pub fn add_mul(self, sum: &mut [u64], a: &[u64], b: &[u64]) {
         for_each_strip(&generated::MUL_STRIP, b.len(), |strip, start, width| {
-            let (sum, b) = (&mut out[start..][..a.len() + width], &b[start..][..width]);
+            let (sum, b) = (&mut sum[start..][..a.len() + width], &b[start..][..width]);
             // SAFETY: see the module; the slices have the lengths of the contract.
             unsafe { strip(sum.as_mut_ptr(), a.as_ptr(), a.len(), b.as_ptr()) }
         });
@@ -70,7 +75,8 @@ impl Adx {
     #[inline]
     pub fn reduce(self, wide: &mut [u64], modulus: &[u64], neg_inverse: u64) -> u64 {
         let (len, mut carry) = (modulus.len(), 0);
-        for_each_strip(&generated::REDUCE_STRIP, len, |strip, start, width| {
+        assert!((len..=2 * len).contains(&wide.len()));
+        for_each_strip(&generated::REDUCE_STRIP, wide.len() - len, |strip, start, width| {
             let sum = wide[start..][..len + width].as_mut_ptr();
             // SAFETY: see the module; `width <= len`, and `sum` has the length of the contract.
             carry = unsafe { strip(sum, modulus.as_ptr(), len, neg_inverse, carry) };
