@@ -1,11 +1,15 @@
 //! The insides of the types that `powmill` re-exports, for the project's other crates.
 
+use crate::batch::Row;
 use crate::calls::Modulus;
 pub use crate::calls::operands::{Exponent, check_base, confine, inverse, residue};
 use crate::error::Result;
 use crate::kernel::Backend;
 use crate::method::Method;
-use crate::options::{Operand, Options};
+use crate::natural::Signed;
+use crate::options::{Calls, Operand, Options};
+use crate::plan::cost::Engine;
+use crate::plan::table::Demand;
 use crate::ring::Parts;
 use crate::stop::Stop;
 
@@ -32,4 +36,24 @@ pub fn method(options: &Options) -> Method {
 /// What long loops poll.
 pub fn stop(options: &Options) -> Stop<'_> {
     options.stop()
+}
+
+/// The memory budget in bytes.
+pub fn memory(options: &Options) -> usize {
+    options.memory
+}
+
+/// How many powers the caller expects in all.
+pub fn uses(options: &Options) -> Option<u64> {
+    options.uses
+}
+
+/// The base, the exponent and the modulus.
+pub fn operands<'a>(row: &Row<'a>) -> (Signed<'a>, Signed<'a>, &'a Modulus) {
+    (row.base, row.exp, row.modulus)
+}
+
+/// The demand for a table that only `engine` will read, for `uses` exponents of `bits` bits.
+pub fn scalar_demand(engine: Engine, bits: usize, uses: u64, options: &Options) -> Demand<'_> {
+    Demand::new(engine, bits, uses, Calls::Single, options)
 }
