@@ -34,6 +34,12 @@ impl<'a> Tally<'a> {
         Self(Some(total))
     }
 
+    /// Whether anything is counted.
+    #[inline(always)]
+    pub fn is_on(self) -> bool {
+        self.0.is_some()
+    }
+
     /// Notes that `products` more word products were done.
     #[inline(always)]
     pub fn add(self, products: usize) {

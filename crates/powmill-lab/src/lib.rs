@@ -14,3 +14,4 @@ pub mod study;
 mod textbook;
 
 pub use counting::Operation;
+pub use textbook::{BaseMethod, MontgomeryForm, Multiplication};

@@ -1,1 +1,22 @@
 //! Textbook multiplication and reduction, after chapters 3 and 4 of Joseph (2005).
+//!
+//! `B` is `2^64`. Branches and addresses depend on lengths alone, so every operand may be secret.
+
+mod barrett;
+mod choices;
+mod classical;
+mod comba;
+mod karatsuba;
+mod montgomery;
+mod multiplier;
+mod reducer;
+mod ring;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use choices::Reduction;
+pub use choices::{BaseMethod, MontgomeryForm, Multiplication};
+pub(crate) use multiplier::Multiplier;
+pub(crate) use reducer::Reducer;
+#[expect(unused_imports, reason = "the entry point comes next")]
+pub(crate) use ring::Textbook;
