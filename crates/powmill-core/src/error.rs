@@ -26,6 +26,8 @@ pub enum ErrorKind {
     Io,
     /// The caller asked for the work to stop.
     Cancelled,
+    /// A result failed the check made on it: a fault in the machine or in this library.
+    WrongResult,
 }
 
 /// A failure, with a message that names its cause. Messages never hold an operand's value.
