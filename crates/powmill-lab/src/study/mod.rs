@@ -1,1 +1,91 @@
-//! The papers' experiments, repeated on this machine.
+//! The experiments of the five papers, repeated on this machine.
+//!
+//! [`run`] writes each table as CSV, each plot as SVG, and all of them, with a verdict on each of the
+//! paper's claims, as one HTML page. Every timed result is compared with one computed another way.
+//!
+//! ```no_run
+//! use powmill_lab::study::{self, Settings};
+//!
+//! let summary = study::run("periodic", "results", &Settings::new().quick())?;
+//! println!("{summary}");
+//! # Ok::<(), powmill::Error>(())
+//! ```
+
+mod bench;
+mod findings;
+mod inputs;
+mod periodic;
+mod plot;
+mod report;
+mod settings;
+#[cfg(test)]
+mod tests;
+mod timing;
+
+use std::path::Path;
+use std::time::Instant;
+
+use powmill::{Backend, ErrorKind};
+use powmill_core::error::{Result, fail};
+
+use bench::Bench;
+use findings::Findings;
+pub use report::Summary;
+use report::{Folder, Report, Section};
+pub use settings::Settings;
+
+/// One paper's experiment.
+struct Study {
+    name: &'static str,
+    title: &'static str,
+    /// Author, year, and the tables or sections repeated.
+    source: &'static str,
+    /// The time that [`Bench::race`] shares out in a quick run and in a full one.
+    seconds: (f64, f64),
+    run: fn(&Bench) -> Result<Findings>,
+}
+
+const STUDIES: &[Study] = &[periodic::STUDY];
+
+/// The names of the studies, in the order that `all` runs them.
+pub const NAMES: &[&str] = &{
+    let mut names = [""; STUDIES.len()];
+    let mut i = 0;
+    while i < names.len() {
+        names[i] = STUDIES[i].name;
+        i += 1;
+    }
+    names
+};
+
+/// Runs the study called `name`, or each of them for `all`, and writes the results into `folder`.
+///
+/// The folder is made if need be, and tried before any work. Files of the same names are replaced. The
+/// report is written again after each study, so a cancelled run keeps those that finished.
+pub fn run(name: &str, folder: impl AsRef<Path>, settings: &Settings) -> Result<Summary> {
+    let chosen: Vec<&Study> = STUDIES.iter().filter(|study| name == "all" || name == study.name).collect();
+    if chosen.is_empty() {
+        let names = NAMES.join(", ");
+        return fail(
+            ErrorKind::InvalidOption,
+            format!("there is no study called {name:?}; use all, {names}"),
+        );
+    }
+    let backend = Backend::current()?;
+    let folder = Folder::prepare(folder.as_ref())?;
+    let mut report = Report::new(name, settings, backend);
+
+    let seconds = |study: &Study| if settings.quick { study.seconds.0 } else { study.seconds.1 };
+    let total: f64 = chosen.iter().map(|study| seconds(study)).sum();
+    let mut done = 0.0;
+    for study in &chosen {
+        let span = done / total..(done + seconds(study)) / total;
+        let bench = Bench::new(study.name, settings, backend, seconds(study), span);
+        let start = Instant::now();
+        let findings = (study.run)(&bench)?;
+        let section = Section { study, findings, checked: bench.checked(), took: start.elapsed() };
+        report.add(section, chosen.len(), &folder)?;
+        done += seconds(study);
+    }
+    Ok(report.summary(&folder))
+}

@@ -1,0 +1,109 @@
+//! What a study works with: its time, its options, progress, and the checking of results.
+
+use std::cell::Cell;
+use std::ops::Range;
+use std::time::{Duration, Instant};
+
+use powmill::{Backend, ErrorKind, Method, Modulus, Natural, Options};
+use powmill_core::error::{Result, fail};
+use powmill_core::stop::Stop;
+
+use super::Settings;
+
+/// The workplace of one study.
+pub(super) struct Bench<'a> {
+    name: &'static str,
+    settings: &'a Settings,
+    backend: Backend,
+    budget: f64,
+    /// This study's part of the progress of the whole run.
+    span: Range<f64>,
+    start: Instant,
+    checked: Cell<u64>,
+}
+
+impl<'a> Bench<'a> {
+    pub fn new(
+        name: &'static str,
+        settings: &'a Settings,
+        backend: Backend,
+        budget: f64,
+        span: Range<f64>,
+    ) -> Self {
+        Self { name, settings, backend, budget, span, start: Instant::now(), checked: Cell::new(0) }
+    }
+
+    pub fn is_quick(&self) -> bool {
+        self.settings.quick
+    }
+
+    /// The first in a quick run, and the second in a full one.
+    pub fn pick<T>(&self, quick: T, full: T) -> T {
+        if self.is_quick() { quick } else { full }
+    }
+
+    pub fn backend(&self) -> Backend {
+        self.backend
+    }
+
+    pub fn memory(&self) -> usize {
+        self.settings.memory
+    }
+
+    pub fn stop(&self) -> Stop<'a> {
+        Stop(self.settings.cancel.as_deref())
+    }
+
+    /// One thread, every operand secret, and the run's cancellation.
+    pub fn options(&self) -> Options {
+        let options = Options::new().threads(1);
+        match self.settings.cancel.clone() {
+            Some(cancelled) => options.cancel_when(move || cancelled()),
+            None => options,
+        }
+    }
+
+    /// The expected value of a power: the plain binary method, on the portable kernel.
+    pub fn reference(&self, base: &Natural, exp: &Natural, modulus: &Modulus) -> Result<Natural> {
+        modulus.pow_with(
+            base,
+            exp,
+            &self.options().vartime().backend(Backend::Portable).method(Method::Binary),
+        )
+    }
+
+    /// Names the work that comes next, and fails if the run has been cancelled.
+    pub fn step(&self, what: &str) -> Result<()> {
+        if let Some(observer) = &self.settings.progress {
+            let part = (self.start.elapsed().as_secs_f64() / self.budget).min(1.0);
+            observer(
+                self.span.start + part * (self.span.end - self.span.start),
+                &format!("{}: {what}", self.name),
+            );
+        }
+        self.stop().check()
+    }
+
+    /// That part of the study's time.
+    pub fn share(&self, part: f64) -> Duration {
+        Duration::from_secs_f64(self.budget * part)
+    }
+
+    /// Ends the run unless the limbs that `who` computed have the expected value.
+    pub fn check(&self, who: &str, found: &[u64], expected: &[u64]) -> Result<()> {
+        let significant = |limbs: &[u64]| limbs.iter().rposition(|&limb| limb != 0).map_or(0, |top| top + 1);
+        if found[..significant(found)] != expected[..significant(expected)] {
+            return fail(
+                ErrorKind::WrongResult,
+                format!("{who} gave a wrong result in the {} study", self.name),
+            );
+        }
+        self.checked.set(self.checked.get() + 1);
+        Ok(())
+    }
+
+    /// How many results have passed [`Self::check`].
+    pub fn checked(&self) -> u64 {
+        self.checked.get()
+    }
+}

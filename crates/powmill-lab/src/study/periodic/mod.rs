@@ -1,0 +1,50 @@
+//! Prots'ko and Gryshchuk (2022): a fixed base, and the table of `base^(2^i)` cut at its first repeat.
+
+mod large;
+mod printed;
+mod small;
+#[cfg(test)]
+mod tests;
+
+use powmill::{FixedBase, Method, Modulus, Natural};
+use powmill_core::error::Result;
+
+use super::Study;
+use super::bench::Bench;
+use super::findings::{Findings, Verdict};
+
+pub(super) const STUDY: Study = Study {
+    name: "periodic",
+    title: "A fixed base with periodic residues",
+    source: "Prots’ko and Gryshchuk 2022, Tables 1 to 3",
+    seconds: (1.5, 8.0),
+    run,
+};
+
+fn run(bench: &Bench) -> Result<Findings> {
+    let mut findings = Findings::default();
+    findings.setting.push(
+        "The inputs are the paper’s, with the even moduli of its Table 3. As there, time is variable and building \
+         a table is not counted. Our binary-rtl and binary-parallel stand for its Single and Parallel, and the \
+         engine’s sliding windows for MPIR’s mpz_powm."
+            .into(),
+    );
+    small::table_1(bench, &mut findings)?;
+    let mut cut = small::table_2(bench, &mut findings)?;
+    cut.extend(large::table_3(bench, &mut findings)?);
+    findings.claim(
+        "The repeat of the sequence lets a reduced table serve the exponents of Tables 2 and 3.",
+        format!(
+            "The sequence repeats within the exponent’s length for {} of the {} inputs. For the rest, the table is \
+             the plain one with an entry for each bit, and any gain comes from storing the squarings.",
+            cut.iter().filter(|&&cut| cut).count(),
+            cut.len()
+        ),
+        Verdict::of_cases(cut),
+    );
+    Ok(findings)
+}
+
+fn periodic_table(bench: &Bench, base: &Natural, modulus: &Modulus, bits: usize) -> Result<FixedBase> {
+    FixedBase::new(base, modulus, bits, &bench.options().vartime().single_calls().method(Method::Periodic))
+}

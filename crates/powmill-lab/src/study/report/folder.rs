@@ -1,0 +1,59 @@
+//! The folder of results.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use powmill::ErrorKind;
+use powmill_core::error::{Result, error, fail};
+use tempfile::NamedTempFile;
+
+/// A folder that has been seen to take files.
+pub(in crate::study) struct Folder(PathBuf);
+
+impl Folder {
+    /// Makes the folder and tries it, so that no work is done for nothing.
+    pub fn prepare(path: &Path) -> Result<Self> {
+        let refuse = |cause: &dyn std::fmt::Display| {
+            fail(ErrorKind::Io, format!("cannot write to the folder {}: {cause}", path.display()))
+        };
+        if path.as_os_str().is_empty() {
+            return fail(ErrorKind::Io, "the name of the folder is empty");
+        }
+        if path.exists() && !path.is_dir() {
+            return refuse(&"it is a file");
+        }
+        let folder = Self(path.to_owned());
+        if folder.path(super::PAGE).is_dir() {
+            return refuse(&format!("{} in it is a folder", super::PAGE));
+        }
+        if let Err(cause) = std::fs::create_dir_all(path) {
+            return refuse(&cause);
+        }
+        match folder.temporary().and_then(|mut file| file.write_all(b"\n")) {
+            Ok(()) => Ok(folder),
+            // The whole error would name the temporary file, which the user never asked for.
+            Err(cause) => refuse(&cause.kind()),
+        }
+    }
+
+    pub fn path(&self, file: &str) -> PathBuf {
+        self.0.join(file)
+    }
+
+    /// Replaces the file whole or not at all.
+    pub fn write(&self, file: &str, bytes: &[u8]) -> Result<()> {
+        let path = self.path(file);
+        let replace = || -> io::Result<()> {
+            let mut temporary = self.temporary()?;
+            temporary.write_all(bytes)?;
+            temporary.persist(&path)?;
+            Ok(())
+        };
+        replace().map_err(|cause| error(ErrorKind::Io, format!("cannot write {}: {cause}", path.display())))
+    }
+
+    /// Opened as any new file is, since a report is for sharing and temporary files are private by default.
+    fn temporary(&self) -> io::Result<NamedTempFile> {
+        tempfile::Builder::new().make_in(&self.0, |path| std::fs::File::create_new(path))
+    }
+}

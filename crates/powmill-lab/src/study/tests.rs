@@ -1,0 +1,133 @@
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use powmill::{Backend, ErrorKind, Natural};
+
+use super::bench::Bench;
+use super::findings::{Verdict, correlation, figure, percent, span};
+use super::timing::Candidate;
+use super::{STUDIES, Settings, run};
+
+/// A bench with that many seconds to share out.
+pub(super) fn bench(settings: &Settings, seconds: f64) -> Bench<'_> {
+    Bench::new("trial", settings, Backend::current().unwrap(), seconds, 0.0..1.0)
+}
+
+#[test]
+fn a_result_that_goes_wrong_during_the_timing_ends_the_run() {
+    let (settings, expected, mut calls) = (Settings::new(), [Natural::from(5)], 0);
+    let drifting = Candidate::new("drifting", &expected, |_| {
+        std::thread::sleep(Duration::from_millis(2));
+        calls += 1;
+        Ok(Natural::from(if calls < 4 { 5 } else { 6 }))
+    });
+    let error = bench(&settings, 0.0).race("", 1.0, vec![drifting]).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::WrongResult);
+    assert_eq!(error.to_string(), "drifting gave a wrong result in the trial study");
+
+    let zero = [Natural::from(0)];
+    let idle = Candidate::in_place("idle", &zero, |_, _| {});
+    assert_eq!(bench(&settings, 0.0).race("", 1.0, vec![idle]).unwrap_err().kind(), ErrorKind::WrongResult);
+}
+
+#[test]
+fn a_race_times_each_candidate_on_each_case() {
+    let (settings, expected) = (Settings::new(), [0, 1, 2].map(Natural::from));
+    let seen = Mutex::new([false; 3]);
+    let slow = Candidate::new("slow", &expected, |case| {
+        std::thread::sleep(Duration::from_millis(3));
+        seen.lock().unwrap()[case] = true;
+        Ok(Natural::from(case as u64))
+    });
+    let fast = Candidate::in_place("fast", &expected, |case, out| out[0] = case as u64);
+    let seconds = bench(&settings, 0.0).race("", 1.0, vec![slow, fast]).unwrap();
+    assert!(seconds[0] >= 3e-3 && seconds[1] < 1e-4, "{seconds:?}");
+    assert_eq!(*seen.lock().unwrap(), [true; 3]);
+}
+
+#[test]
+fn verdicts_follow_the_measurements() {
+    use Verdict::*;
+    assert_eq!(
+        [0.3, 0.16, 0.14, 0.01, -0.2].map(|here| Verdict::of_saving(0.2, here)),
+        [Holds, Holds, Partly, Fails, Fails]
+    );
+    assert_eq!([[true, true], [true, false], [false, false]].map(Verdict::of_cases), [Holds, Partly, Fails]);
+    assert_eq!([Verdict::of_all([]), Verdict::of_all([Untested, Fails])], [Untested, Fails]);
+}
+
+#[test]
+fn numbers_are_written_short() {
+    assert_eq!([0.0, 0.01234, 1.0, 12.34, 12345.6].map(figure), ["0", "0.0123", "1.00", "12.3", "12346"]);
+    assert_eq!([0.1234, -0.0001, -0.5].map(percent), ["12.3", "0.0", "-50.0"]);
+    assert_eq!([span([2.0, 1.0, 3.0], figure), span([2.0, 2.001], figure)], ["1.00 to 3.00", "2.00"]);
+    assert!((correlation(&[(1.0, 1.0), (2.0, 3.0), (3.0, 2.0)]) - 0.5).abs() < 1e-12);
+}
+
+#[test]
+fn the_time_to_share_out_leaves_room_under_the_promised_limits() {
+    assert!(STUDIES.iter().map(|study| study.seconds.0).sum::<f64>() <= 35.0);
+    assert!(STUDIES.iter().map(|study| study.seconds.1).sum::<f64>() <= 200.0);
+}
+
+#[test]
+fn a_bad_name_or_folder_is_refused_before_any_work() {
+    let place = tempfile::tempdir().unwrap();
+    let settings = Settings::new().progress(|_, step| panic!("{step} began"));
+    let error = run("Periodic", place.path().join("new"), &settings).unwrap_err();
+    assert!(
+        error.to_string().contains("no study called \"Periodic\"") && error.to_string().contains("periodic")
+    );
+    assert!(!place.path().join("new").exists());
+
+    let file = place.path().join("file");
+    std::fs::write(&file, "kept").unwrap();
+    std::fs::create_dir(place.path().join("report.html")).unwrap();
+    for folder in [&file, &file.join("below"), place.path()] {
+        let error = run("all", folder, &settings).unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::Io);
+        assert!(error.to_string().contains(folder.to_str().unwrap()), "{error}");
+    }
+    assert_eq!(run("all", "", &settings).unwrap_err().kind(), ErrorKind::Io);
+    assert_eq!(std::fs::read_to_string(file).unwrap(), "kept");
+}
+
+#[test]
+fn every_study_stops_when_cancelled_and_writes_nothing() {
+    let place = tempfile::tempdir().unwrap();
+    for study in STUDIES {
+        let begun = Arc::new(AtomicBool::new(false));
+        let flag = begun.clone();
+        let settings = Settings::new()
+            .progress(move |_, _| flag.store(true, Relaxed))
+            .cancel_when(move || begun.load(Relaxed));
+        assert_eq!(
+            run(study.name, &place, &settings).unwrap_err().kind(),
+            ErrorKind::Cancelled,
+            "{}",
+            study.name
+        );
+    }
+    assert_eq!(std::fs::read_dir(&place).unwrap().count(), 0);
+}
+
+#[test]
+fn a_run_leaves_tables_plots_and_a_page_that_stands_alone() {
+    let place = tempfile::tempdir().unwrap();
+    let parts = Arc::new(Mutex::new(Vec::new()));
+    let seen = parts.clone();
+    let settings = Settings::new().quick().progress(move |part, _| seen.lock().unwrap().push(part));
+    let summary = run("periodic", place.path().join("a/b"), &settings).unwrap();
+    let parts = parts.lock().unwrap();
+    assert!(parts.len() > 2 && parts.is_sorted() && parts.iter().all(|part| (0.0..=1.0).contains(part)));
+
+    let read = |file: &str| std::fs::read_to_string(place.path().join("a/b").join(file)).unwrap();
+    assert!(read("periodic-table-1.csv").ends_with("residue,7,5,3,9,4,5,3,9,4,5,3,9,4\n"));
+    assert!(read("periodic-table-2.csv").contains("131071,11039,263374721,14,9,7,41024,745,"));
+    assert!(read("periodic-verdicts.csv").contains("for 0 of the 20 inputs"));
+    let page = std::fs::read_to_string(summary.report()).unwrap();
+    assert!(page.contains(&read("periodic-table-3.svg")) && page.contains("does not hold"));
+    assert!(!page.contains("src=") && !page.contains("<link") && !page.contains("unfinished"));
+    assert!(summary.to_string().contains(&format!("{} back end", Backend::current().unwrap())));
+}

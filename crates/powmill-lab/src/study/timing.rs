@@ -1,0 +1,113 @@
+//! Timing candidates against each other.
+//!
+//! They take turns in short samples on the same inputs, so that a change of clock speed or a busy
+//! neighbour falls on all of them alike, and the median sample stands for each.
+
+use std::hint::black_box;
+use std::time::{Duration, Instant};
+
+use powmill::Natural;
+use powmill_core::error::Result;
+
+use super::bench::Bench;
+
+/// Long beside a reading of the clock, and short beside a time slice of the scheduler.
+const SAMPLE_SECONDS: f64 = 50e-6;
+/// The fewest samples that have a median worth the name, taken even when time has run out.
+const LEAST_ROUNDS: usize = 3;
+const MOST_ROUNDS: usize = 2001;
+
+/// Runs a case that many times, and returns the time taken and the last result.
+type Sampler<'a> = dyn FnMut(usize, u32) -> Result<(Duration, Natural)> + 'a;
+
+/// One way to compute `expected[case]` for each case.
+pub(super) struct Candidate<'a> {
+    name: String,
+    expected: &'a [Natural],
+    sample: Box<Sampler<'a>>,
+}
+
+impl<'a> Candidate<'a> {
+    /// `run(case)` returns the result.
+    pub fn new(
+        name: impl Into<String>,
+        expected: &'a [Natural],
+        mut run: impl FnMut(usize) -> Result<Natural> + 'a,
+    ) -> Self {
+        let sample = move |case, calls| {
+            let start = Instant::now();
+            for _ in 1..calls {
+                black_box(run(black_box(case))?);
+            }
+            let result = run(black_box(case))?;
+            Ok((start.elapsed(), result))
+        };
+        Self { name: name.into(), expected, sample: Box::new(sample) }
+    }
+
+    /// For work so short that an allocation would show: `run(case, out)` fills `out`, which has as many
+    /// limbs as the expected result.
+    pub fn in_place(
+        name: impl Into<String>,
+        expected: &'a [Natural],
+        mut run: impl FnMut(usize, &mut [u64]) + 'a,
+    ) -> Self {
+        let sample = move |case: usize, calls| {
+            let mut out = vec![u64::MAX; expected[case].as_limbs().len()];
+            let start = Instant::now();
+            for _ in 0..calls {
+                run(black_box(case), black_box(&mut out));
+            }
+            Ok((start.elapsed(), Natural::from_limbs(&out)))
+        };
+        Self { name: name.into(), expected, sample: Box::new(sample) }
+    }
+
+    /// Seconds a call, from one checked sample.
+    fn time(&mut self, bench: &Bench, round: usize, calls: u32) -> Result<f64> {
+        bench.stop().check()?;
+        let case = round % self.expected.len();
+        let (took, result) = (self.sample)(case, calls)?;
+        bench.check(&self.name, result.as_limbs(), self.expected[case].as_limbs())?;
+        Ok(took.as_secs_f64() / f64::from(calls))
+    }
+
+    /// Warms the caches, and finds how many calls fill a sample.
+    fn calibrate(&mut self, bench: &Bench) -> Result<u32> {
+        let mut calls = 1;
+        let mut seconds = self.time(bench, 0, calls)?;
+        // A short call is tried again, since its first run is mostly cache misses.
+        for _ in 0..if seconds < 20.0 * SAMPLE_SECONDS { 2 } else { 0 } {
+            seconds = seconds.min(self.time(bench, 0, calls)?);
+            calls = (SAMPLE_SECONDS / seconds).clamp(1.0, 10_000.0) as u32;
+        }
+        Ok(calls)
+    }
+}
+
+impl Bench<'_> {
+    /// The median seconds a call of each candidate, in about `share` of the study's time. Each candidate
+    /// runs at least four times. A wrong result ends the run.
+    pub fn race(&self, what: &str, share: f64, mut candidates: Vec<Candidate>) -> Result<Vec<f64>> {
+        self.step(what)?;
+        let deadline = Instant::now() + self.share(share);
+        let calls: Vec<u32> = candidates.iter_mut().map(|c| c.calibrate(self)).collect::<Result<_>>()?;
+        let mut samples = vec![Vec::new(); candidates.len()];
+        for round in 0..MOST_ROUNDS {
+            if round >= LEAST_ROUNDS && Instant::now() >= deadline {
+                break;
+            }
+            // A different candidate goes first each round, so that none always pays for new inputs.
+            for i in (0..candidates.len()).map(|turn| (turn + round) % calls.len()) {
+                samples[i].push(candidates[i].time(self, round, calls[i])?);
+            }
+        }
+        Ok(samples.iter_mut().map(|seconds| median(seconds)).collect())
+    }
+}
+
+/// The lower median, of at least one value: interference only ever adds time.
+pub(super) fn median(values: &mut [f64]) -> f64 {
+    values.sort_by(f64::total_cmp);
+    values[(values.len() - 1) / 2]
+}
