@@ -4,6 +4,9 @@ use super::cells::{Cells, Separator, comment_start};
 use super::table::Table;
 use super::{Column, Schema};
 
+/// A longer line is not searched for names, which takes several passes.
+const MAX_HEADER_BYTES: usize = 1 << 20;
+
 /// A line that names at least one column.
 pub struct Header {
     pub table: Table,
@@ -17,6 +20,9 @@ pub struct Header {
 impl Header {
     /// Reads `record` with the `declared` separator, or else with the one that finds most names.
     pub fn read(record: &[u8], declared: Option<Separator>, schema: &Schema) -> Option<Self> {
+        if record.len() > MAX_HEADER_BYTES {
+            return None;
+        }
         // `# ` starts a comment, but `Order #` is a name.
         let comment = comment_start(record).filter(|&at| record.get(at + 1) == Some(&b' '));
         let record = &record[..comment.unwrap_or(record.len())];

@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use crate::input::Limit;
 
-/// Chunks are a multiple of this many rows a thread, which fills whole vectors on every back end.
-const ROWS_PER_THREAD: usize = 16;
+/// Chunks are a multiple of this many rows a thread, which is several whole vectors on every back end.
+const ROWS_PER_THREAD: usize = 64;
 
 pub struct Pace {
     rows: usize,
@@ -18,9 +18,10 @@ impl Pace {
     /// For separate powers. `result_bytes` is the size of each result if the text does not show it.
     pub fn for_batch(threads: usize, result_bytes: usize) -> Self {
         let bytes = threads.clamp(4, 32) << 20;
-        let rows = (4096 * threads.min(8)).min(bytes / result_bytes.max(1));
+        // A 256-bit row with its own modulus takes about 2.7 KB on its way through.
+        let rows = (4096 * threads.min(6)).min(bytes / result_bytes.max(1));
         let step = ROWS_PER_THREAD * threads;
-        Self { rows: 4 * step, step, most: Limit { rows, bytes }, target: Duration::from_millis(250) }
+        Self { rows: step, step, most: Limit { rows, bytes }, target: Duration::from_secs(1) }
     }
 
     /// For one product, where each term costs less the more there are. `residue_bytes` is the modulus's size.
@@ -57,7 +58,7 @@ mod tests {
         pace.record(1, Duration::from_millis(1));
         assert_eq!(pace.limit().rows, 8192);
         pace.record(1000, Duration::from_secs(100));
-        assert_eq!(pace.limit().rows, 32);
+        assert_eq!(pace.limit().rows, 128);
     }
 
     #[test]

@@ -13,3 +13,5 @@ mod refusals;
 mod structure;
 mod support;
 mod tables;
+#[cfg(target_os = "linux")]
+mod terminal;

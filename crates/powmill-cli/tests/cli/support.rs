@@ -55,9 +55,10 @@ impl Shell {
         names
     }
 
-    /// Starts `powmill` with the words of `args`, and pipes for all three streams.
-    pub fn spawn(&self, args: &str) -> Child {
-        Command::new(env!("CARGO_BIN_EXE_powmill"))
+    /// `powmill` with the words of `args`, and pipes for all three streams.
+    pub fn command(&self, args: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_powmill"));
+        command
             .args(args.split_whitespace())
             .current_dir(self.folder.path())
             .env_remove("POWMILL_THREADS")
@@ -65,9 +66,12 @@ impl Shell {
             .envs(self.environment.iter().cloned())
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
-            .stderr(Stdio::piped())
-            .spawn()
-            .unwrap()
+            .stderr(Stdio::piped());
+        command
+    }
+
+    pub fn spawn(&self, args: &str) -> Child {
+        self.command(args).spawn().unwrap()
     }
 
     pub fn run(&self, args: &str) -> Outcome {
