@@ -9,7 +9,9 @@ use super::window::{WIDEST, Window};
 /// Every length that fits one window, and 768 and 1024 bits. Longer code overflows the micro-op cache.
 pub const LENGTHS: [usize; 10] = [1, 2, 3, 4, 5, 6, 7, 8, 12, 16];
 
-pub const PRODUCT: &str =
+pub const SQUARE: &str =
+    "(acc: *mut u64, times: usize, modulus: *const u64, neg_inverse: u64, scratch: *mut u64)";
+pub const MUL: &str =
     "(acc: *mut u64, by: *const u64, modulus: *const u64, neg_inverse: u64, scratch: *mut u64)";
 
 /// The width of each strip, which divides every one of `LENGTHS`.
@@ -37,12 +39,16 @@ pub fn mul(len: usize) -> Function {
         window.store(&mut function, &sum, len);
     }
     let lowest = Window::load(&mut function, "rbp", width);
-    reduce(function, lowest, len)
+    reduce(&mut function, lowest, len);
+    emit!(function, "pop rax");
+    function
 }
 
-/// Ignores `by`.
+/// Squares `times` times, at least once.
 pub fn square(len: usize) -> Function {
     let (mut function, width) = (enter(len), strip_width(len));
+    emit!(function, "mov [rsp], rsi; push 0");
+    emit!(function, "2:");
     for start in (0..len).step_by(width) {
         let (a, sum) = (offset("rdi", start), offset("rbp", 2 * start));
         let mut window = Window::triangle(&mut function, &a, width, &sum, start > 0);
@@ -73,26 +79,26 @@ pub fn square(len: usize) -> Function {
         }
         function.line(line);
     }
-    reduce(function, lowest, len)
+    reduce(&mut function, lowest, len);
+    emit!(function, "dec qword ptr [rsp+8]; jnz 2b; add rsp, 16");
+    function
 }
 
 /// Reduces the product whose lowest limbs are `window` and whose others are in the scratch space.
-fn reduce(mut function: Function, mut window: Window, len: usize) -> Function {
+fn reduce(function: &mut Function, mut window: Window, len: usize) {
     let width = strip_width(len);
     for start in (0..len).step_by(width) {
         let sum = offset("rbp", start);
         if start > 0 {
-            window = Window::load(&mut function, &sum, width);
+            window = Window::load(function, &sum, width);
         }
-        window.clear_limbs(&mut function, "rcx", &limb("rbp", 2 * len), (width < len).then_some(&sum));
-        window.rows(&mut function, "rcx", width..len, &limbs(&sum, width), &sum, true);
+        window.clear_limbs(function, "rcx", &limb("rbp", 2 * len), (width < len).then_some(&sum));
+        window.rows(function, "rcx", width..len, &limbs(&sum, width), &sum, true);
         // rsi carries from one strip to the next, as zero or all ones.
         emit!(function, "{}", if start == 0 { "xor edx, edx" } else { "xor edx, edx; neg rsi" });
-        window.for_each(&mut function, |index, register| {
-            format!("adc {register}, {}", limb(&sum, len + index))
-        });
+        window.for_each(function, |index, register| format!("adc {register}, {}", limb(&sum, len + index)));
         if start + width < len {
-            window.store(&mut function, &sum, len);
+            window.store(function, &sum, len);
             emit!(function, "sbb rsi, rsi");
         }
     }
@@ -107,6 +113,4 @@ fn reduce(mut function: Function, mut window: Window, len: usize) -> Function {
         };
         emit!(function, "{load}mulx {spare}, rax, {modulus}; sbb {register}, rax; mov {acc}, {register}");
     }
-    emit!(function, "pop rax");
-    function
 }

@@ -106,15 +106,15 @@ impl Window {
     pub fn row_loop(&mut self, function: &mut Function, factors: &[String]) {
         self.widen(function, factors.len());
         // On Zen 4 a taken branch adds one cycle to a row's eleven. Narrow strips serve short operands alone.
-        let unrolled = if factors.len() >= 6 { 4 } else { 1 };
-        // `test`, and the `add` that steps the loop, clear both flags for a row.
-        if unrolled > 1 {
-            emit!(function, "4: test ebp, {}; jz 5f", 8 * (unrolled - 1));
-            self.looped_row(function, factors, 0);
-            emit!(function, "add rbp, 8; jmp 4b");
-            emit!(function, "5:");
-        }
-        emit!(function, "test rbp, rbp; jz 3f");
+        let unrolled = if factors.len() >= 6 { 4 } else { 2 };
+        // `test` and the `add` that steps a loop clear both flags, and so does every row.
+        emit!(function, "4: test ebp, {}; jz 5f", 8 * (unrolled - 1));
+        // Each row swaps two registers, so an odd one must first swap them back.
+        emit!(function, "mov {}, {}", self.spare, self.registers[0]);
+        std::mem::swap(&mut self.registers[0], &mut self.spare);
+        self.looped_row(function, factors, 0);
+        emit!(function, "add rbp, 8; jmp 4b");
+        emit!(function, "5: test rbp, rbp; jz 3f");
         emit!(function, ".p2align 4");
         emit!(function, "2:");
         (0..unrolled).for_each(|row| self.looped_row(function, factors, row));
@@ -122,13 +122,11 @@ impl Window {
         emit!(function, "3:");
     }
 
-    /// A row that leaves every limb in the register it had.
     fn looped_row(&mut self, function: &mut Function, factors: &[String], row: usize) {
-        let (out, place) = (self.spare, limb("rdi+rbp", row));
+        let place = limb("rdi+rbp", row);
         // The flags are clear already; the `xor` frees this row from waiting on the last one's.
-        let clear = if row > 0 { "; xor eax, eax" } else { "" };
-        emit!(function, "mov rdx, {}; mov {out}, {}{clear}", limb("rsi+rbp", row), self.registers[0]);
-        self.accumulate(function, factors, Some(&place));
+        emit!(function, "mov rdx, {}{}", limb("rsi+rbp", row), if row > 0 { "; xor eax, eax" } else { "" });
+        let out = self.row(function, factors, Some(&place));
         emit!(function, "mov {place}, {out}");
     }
 

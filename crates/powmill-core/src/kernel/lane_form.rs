@@ -21,11 +21,18 @@ impl LaneShape {
     /// The fewest limbs that keep the kernel exact for a modulus, or with `two_digit` the root of a
     /// square modulus, of `words` words. `None` if that is too long.
     pub fn new(words: usize, two_digit: bool) -> Option<Self> {
-        let (products_per_limb, spare_bits) = if two_digit { (3, 3) } else { (2, 2) };
-        let shape =
-            |width: u32| Self { len: (64 * words + spare_bits).div_ceil(width as usize), width, two_digit };
-        let is_exact = |shape: &Self| products_per_limb * (shape.len + 2) < 1 << (53 - shape.width);
-        (1..=MAX_LANE_WORDS).contains(&words).then(|| (40..=50).rev().map(shape).find(is_exact))?
+        let bits = 64 * words + if two_digit { 3 } else { 2 };
+        let shape = |width: u32| Self { len: bits.div_ceil(width as usize), width, two_digit };
+        let mut shapes = (40..=50).rev().map(shape).filter(|_| (1..=MAX_LANE_WORDS).contains(&words));
+        let widest = shapes.find(|shape| shape.sums_fit(53))?;
+        // A bit less for the same count of limbs may save the kernel a step.
+        Some(shapes.next().filter(|narrower| narrower.len == widest.len).unwrap_or(widest))
+    }
+
+    /// Whether the low sum of every column stays below `2^bits`.
+    pub fn sums_fit(self, bits: u32) -> bool {
+        let long_products = if self.two_digit { 3 } else { 2 };
+        long_products * (self.len + 2) < 1 << (bits - self.width)
     }
 
     /// Limbs in a digit.

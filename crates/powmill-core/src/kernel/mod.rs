@@ -21,7 +21,7 @@ pub use avx2::Avx2;
 pub use backend::Backend;
 pub use lane_form::{LANE_COUNTS, LaneModulus, LaneShape, MAX_LANE_WORDS};
 pub use portable::{add_carry, mul_add, sub_borrow};
-pub use scalar::Scalar;
+pub use scalar::{Scalar, Step};
 pub use select::{Selector, wanted};
 
 /// Returns `word`, hiding from the optimiser what it knew about the value.
@@ -62,4 +62,19 @@ pub fn sub_mod(a: u64, b: u64, modulus: u64) -> u64 {
         let (difference, borrow) = sub_borrow(a, b, 0);
         difference.wrapping_add(modulus & opaque(borrow.wrapping_neg()))
     }
+}
+
+/// Starts bringing `words` into the cache. Their address must be public.
+#[inline]
+pub fn prefetch(words: &[u64]) {
+    #[cfg(target_arch = "x86_64")]
+    for word in words.iter().step_by(8).chain(words.last()) {
+        // SAFETY: a hint, on a valid address; every x86-64 has SSE.
+        unsafe {
+            core::arch::x86_64::_mm_prefetch::<{ core::arch::x86_64::_MM_HINT_T1 }>(
+                core::ptr::from_ref(word).cast(),
+            )
+        }
+    }
+    let _ = words;
 }

@@ -1,5 +1,7 @@
 //! The scalar kernel in plain Rust: what any CPU runs, and the readable twin of the assembly.
 
+use super::Step;
+
 /// `a·b + c + d` as (low, high). It cannot overflow: `(B-1)² + 2(B-1) = B² - 1`.
 #[inline(always)]
 pub fn mul_add(a: u64, b: u64, c: u64, d: u64) -> (u64, u64) {
@@ -88,16 +90,19 @@ pub fn subtract_if(out: &mut [u64], a: &[u64], b: &[u64], bit: u64) -> u64 {
 /// A whole Montgomery product at a length that the compiler can unroll.
 pub fn fused<const LEN: usize>(
     acc: &mut [u64],
-    by: Option<&[u64]>,
+    step: Step,
     modulus: &[u64],
     neg_inverse: u64,
     scratch: &mut [u64],
 ) {
     let (acc, modulus, wide) = (&mut acc[..LEN], &modulus[..LEN], &mut scratch[..2 * LEN]);
-    match by {
-        Some(by) => mul(wide, acc, &by[..LEN]),
-        None => square(wide, acc),
+    let times = if let Step::Square(times) = step { times } else { 1 };
+    for _ in 0..times {
+        match step {
+            Step::Mul(by) => mul(wide, acc, &by[..LEN]),
+            Step::Square(_) => square(wide, acc),
+        }
+        let carry = reduce(wide, modulus, neg_inverse);
+        subtract_if(acc, &wide[LEN..], modulus, carry);
     }
-    let carry = reduce(wide, modulus, neg_inverse);
-    subtract_if(acc, &wide[LEN..], modulus, carry);
 }

@@ -11,6 +11,15 @@ pub struct Scalar {
     adx: Option<Adx>,
 }
 
+/// What to do to an accumulator.
+#[derive(Clone, Copy)]
+pub enum Step<'a> {
+    /// Multiply by this.
+    Mul(&'a [u64]),
+    /// Square it this many times.
+    Square(usize),
+}
+
 /// Returns the assembly's result if that kernel was chosen.
 macro_rules! prefer_adx {
     ($kernel:ident.$method:ident($($argument:expr),*)) => {
@@ -79,21 +88,21 @@ impl Scalar {
         portable::reduce(wide, modulus, neg_inverse)
     }
 
-    /// If there is unrolled code for this length, sets `acc` to its Montgomery product with `by`, or
-    /// with itself, and returns true. The result may exceed the modulus. `scratch` has over `2·len` limbs.
+    /// If there is unrolled code for this length, takes a Montgomery `step` on `acc` and returns true.
+    /// The result may exceed the modulus. `scratch` has over `2·len` limbs.
     #[inline]
     pub fn fused(
         self,
         acc: &mut [u64],
-        by: Option<&[u64]>,
+        step: Step,
         modulus: &[u64],
         neg_inverse: u64,
         scratch: &mut [u64],
     ) -> bool {
-        prefer_adx!(self.fused(acc, by, modulus, neg_inverse, scratch));
+        prefer_adx!(self.fused(acc, step, modulus, neg_inverse, scratch));
         match modulus.len() {
-            2 => portable::fused::<2>(acc, by, modulus, neg_inverse, scratch),
-            4 => portable::fused::<4>(acc, by, modulus, neg_inverse, scratch),
+            2 => portable::fused::<2>(acc, step, modulus, neg_inverse, scratch),
+            4 => portable::fused::<4>(acc, step, modulus, neg_inverse, scratch),
             _ => return false,
         }
         true

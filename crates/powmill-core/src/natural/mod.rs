@@ -1,5 +1,6 @@
 //! Integers: the public number types, and arithmetic on limb slices.
 
+pub mod cyclic;
 pub mod divide;
 mod integer;
 pub mod inverse;

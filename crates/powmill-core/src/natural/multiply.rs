@@ -106,7 +106,13 @@ fn mul_in_pieces(kernel: Scalar, out: &mut [u64], long: &[u64], short: &[u64], s
 
 /// `out = |low - high|`; true if `high` is the larger. `spare` is as long as `out` and `low`.
 #[inline]
-fn difference(kernel: Scalar, out: &mut [u64], low: &[u64], high: &[u64], spare: &mut [u64]) -> Mask {
+pub(super) fn difference(
+    kernel: Scalar,
+    out: &mut [u64],
+    low: &[u64],
+    high: &[u64],
+    spare: &mut [u64],
+) -> Mask {
     // Both differences and a choice are quicker than one difference and a masked negation.
     let common = high.len();
     let mut borrow = kernel.sub(&mut out[..common], &low[..common], high);

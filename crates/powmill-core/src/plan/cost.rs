@@ -111,7 +111,7 @@ impl Engine {
                 let mul = limb_products(len, KARATSUBA_MUL, |len| len * len);
                 let square = limb_products(len, KARATSUBA_SQUARE, |len| len * (len + 5) / 2);
                 let reduce =
-                    if len < SUBQUADRATIC_REDUCTION { (len * (len + 2)) as u64 + 8 } else { 2 * mul };
+                    if len < SUBQUADRATIC_REDUCTION { (len * (len + 2)) as u64 + 8 } else { mul * 3 / 2 };
                 let (square, mul) = match root_words {
                     Some(_) => {
                         (square + mul + 2 * reduce + 7 * len as u64, 3 * mul + 2 * reduce + 7 * len as u64)
@@ -200,7 +200,7 @@ impl Costs {
             let per_word = if self.lanes > 1 { streamed.max(100 + 36 * self.lanes) } else { streamed };
             return Time::from(row_len) * Time::from(400 + per_word * self.entry_len) + self.copy() + 10_000;
         }
-        let missed = by_residence(table_bytes, [0, 12_000, 90_000]) + streamed * self.entry_len;
+        let missed = by_residence(table_bytes, [0, 5_000, 30_000]) + streamed * self.entry_len;
         self.copy() + Time::from(missed * self.lanes.div_ceil(2)) + 15_000
     }
 }

@@ -129,6 +129,8 @@ impl Recipe {
             Method::Clnw { window } => windowed(Windowing::Clnw, window, None),
             Method::Vlnw { window, lookahead } => windowed(Windowing::Vlnw, window, lookahead),
             Method::Chain { windowing, window, lookahead } => chain(windowing, window, lookahead),
+            // One word's products wait on each other, not on the multiplier, and here they overlap.
+            _ if costs.element_bytes() == 8 && uses == 1 => Ok(Self::BinaryRtl),
             _ if uses == 1 => Ok(sliding()),
             _ => {
                 // A chain saves up to a tenth on a patterned exponent and nothing on a random one, so

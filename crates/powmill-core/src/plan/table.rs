@@ -63,13 +63,17 @@ fn next_suitable(least: u32, m1: u32) -> u32 {
     (least.max(m1)..=MAX_RADIX).find(|&m0| Pair::suits(m0, m1)).unwrap_or(u32::MAX)
 }
 
-/// Just `named`, or else the numbers from `least` to `most` with eight to each doubling.
-fn ladder(named: Option<u32>, least: u32, most: u32) -> impl Iterator<Item = u32> {
+/// Just `named`, or else the numbers from `least` to `most` with `2^detail` to each doubling.
+fn ladder(named: Option<u32>, least: u32, most: u32, detail: u32) -> impl Iterator<Item = u32> {
     let next = move |&value: &u32| {
-        Some(value + (1 << value.ilog2().saturating_sub(3))).filter(|&next| named.is_none() && next <= most)
+        Some(value + (1 << value.ilog2().saturating_sub(detail)))
+            .filter(|&next| named.is_none() && next <= most)
     };
     core::iter::successors(Some(named.unwrap_or(least)), next)
 }
+
+/// Work, counted as one plain squaring for each bit and use, that repays a search in full detail.
+const WORTH_DETAIL: Time = 20_000_000_000;
 
 impl<'a> Demand<'a> {
     /// For `uses` powers to exponents of `bits` bits, on `scalar` and its vector siblings.
@@ -140,13 +144,15 @@ impl<'a> Demand<'a> {
         let (method, bits) = (self.options.method, self.bits);
         let mut search = Search { demand: self, copies: self.possible_copies(), best: None, smallest: None };
         let auto = method == Method::Auto;
+        let squarings = Count { squarings: (bits as u64).saturating_mul(self.uses), multiplications: 0 };
+        let detail = if self.scalar.1.of(squarings) >= WORTH_DETAIL { 3 } else { 0 };
         if let Method::Comb { teeth, blocks } =
             if auto { Method::Comb { teeth: None, blocks: None } } else { method }
         {
             for teeth in teeth.map_or(1..=MAX_TEETH.min(bits as u32), |teeth| teeth..=teeth) {
                 // The fewest blocks for each length of block, then the same from the other end.
                 let run = bits.div_ceil(teeth as usize) as u32;
-                let mut counts: Vec<u32> = ladder(blocks, 1, run.isqrt()).collect();
+                let mut counts: Vec<u32> = ladder(blocks, 1, run.isqrt(), detail).collect();
                 if blocks.is_none() {
                     counts.extend(counts.clone().iter().rev().map(|&len| run.div_ceil(len)));
                 }
@@ -158,8 +164,12 @@ impl<'a> Demand<'a> {
                 }
             }
         }
-        let positional = |radix| ladder(radix, 2, MAX_RADIX).map(|radix| Positional::new(radix, bits));
-        if let Method::Radix { radix } = if auto { Method::Radix { radix: None } } else { method } {
+        // In a power of two the radix method is a comb, so it adds only the sizes between.
+        let positional =
+            |radix| ladder(radix, 2, MAX_RADIX, detail).map(|radix| Positional::new(radix, bits));
+        if let Method::Radix { radix } =
+            if auto && detail > 0 { Method::Radix { radix: None } } else { method }
+        {
             search.ascend(
                 positional(radix).map(|digits| digits.map(|digits| AnyScheme::Radix(Radix(digits)))),
             )?;
@@ -178,8 +188,8 @@ impl<'a> Demand<'a> {
         }
         // Only by name: in the same space a comb needs fewer products, and no inverse.
         if let Method::M0m1 { m0, m1 } = method {
-            for m1 in ladder(m1, 2, 16).filter(|&m1| m0.is_none_or(|m0| Pair::suits(m0, m1))) {
-                let suitable = ladder(m0, m1 + 1, MAX_RADIX / m1)
+            for m1 in ladder(m1, 2, 16, 3).filter(|&m1| m0.is_none_or(|m0| Pair::suits(m0, m1))) {
+                let suitable = ladder(m0, m1 + 1, MAX_RADIX / m1, 3)
                     .map(|least| next_suitable(least, m1))
                     .filter(|&m0| m0 <= MAX_RADIX / m1);
                 search.ascend(suitable.map(|m0| M0m1::new(m0, m1, bits).map(AnyScheme::M0m1)))?;

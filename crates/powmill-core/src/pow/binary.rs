@@ -5,7 +5,7 @@
 use super::count::Count;
 use super::sliding;
 use super::squarings::square_times;
-use crate::buffer::Buffer;
+use crate::buffer::Workspace;
 use crate::error::Result;
 use crate::natural::limbs::bit_length_vartime;
 use crate::ring::Ring;
@@ -35,6 +35,7 @@ pub fn pow<R: Ring + ?Sized>(
 }
 
 /// `acc = acc^exp`, from the lowest bit up.
+#[inline]
 pub fn pow_rtl<R: Ring + ?Sized>(
     ring: &R,
     acc: &mut [u64],
@@ -47,7 +48,7 @@ pub fn pow_rtl<R: Ring + ?Sized>(
         ring.one(acc, scratch);
         return Ok(());
     };
-    let mut power = Buffer::try_zero(ring.element_len())?;
+    let mut power = Workspace::try_zero(ring.element_len())?;
     square_times(ring, acc, lowest_one, scratch, stop)?;
     power.copy_from_slice(acc);
     for gap in gaps {

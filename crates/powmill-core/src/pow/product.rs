@@ -3,7 +3,8 @@
 use super::squarings::square_times;
 use crate::buffer::{Buffer, Limbs};
 use crate::error::Result;
-use crate::ring::lookup::{Lookup, broadcast};
+use crate::kernel::prefetch;
+use crate::ring::lookup::{Digits, Lookup, broadcast};
 use crate::ring::{Ring, new_element, new_scratch};
 use crate::stop::Stop;
 
@@ -68,6 +69,16 @@ impl<'a> Work<'a> {
     }
 }
 
+/// One step of [`Product::of_entries`].
+pub struct Fetch<'t> {
+    /// How often to square first.
+    pub squarings: usize,
+    /// The entries from 1 up.
+    pub row: &'t [u64],
+    /// The entry for each lane.
+    pub digits: Digits,
+}
+
 /// A product of elements.
 pub struct Product {
     value: Buffer,
@@ -80,6 +91,22 @@ impl Product {
         let mut value = new_element(work.ring);
         value.copy_from_slice(&work.one);
         Self { value, is_empty: true }
+    }
+
+    /// For each step in turn, squares and then multiplies by what [`Work::fetch`] finds.
+    pub fn of_entries<'t>(work: &mut Work, steps: impl Iterator<Item = Fetch<'t>>) -> Result<Self> {
+        let (mut product, mut steps, len) = (Self::new(work), steps.peekable(), work.ring.entry_len());
+        while let Some(Fetch { squarings, row, digits }) = steps.next() {
+            // A large table is in main memory, and one product is time enough to reach it.
+            if let Some(next) = steps.peek().filter(|_| work.lookup.is_direct()) {
+                let places =
+                    next.digits[..work.ring.lanes()].iter().map(|&digit| digit.saturating_sub(1) as usize);
+                places.for_each(|place| prefetch(&next.row[place * len..][..len]));
+            }
+            product.square(work, squarings)?;
+            product.times_entry(work, row, &digits)?;
+        }
+        Ok(product)
     }
 
     /// Its value, unless it is empty.
@@ -109,13 +136,10 @@ impl Product {
 
     /// Squares it `times` times.
     pub fn square(&mut self, work: &mut Work, times: usize) -> Result<()> {
-        square_times(
-            work.ring,
-            &mut self.value,
-            if self.is_empty { 0 } else { times },
-            &mut work.scratch,
-            work.stop,
-        )
+        if self.is_empty || times == 0 {
+            return Ok(());
+        }
+        square_times(work.ring, &mut self.value, times, &mut work.scratch, work.stop)
     }
 
     fn include(&mut self, ring: &dyn Ring, by: &[u64], scratch: &mut [u64], stop: Stop) -> Result<()> {

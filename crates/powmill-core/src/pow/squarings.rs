@@ -13,9 +13,5 @@ pub fn square_times<R: Ring + ?Sized>(
     scratch: &mut [u64],
     stop: Stop,
 ) -> Result<()> {
-    for _ in 0..times {
-        stop.check()?;
-        ring.square(acc, scratch);
-    }
-    Ok(())
+    ring.square_times(acc, times, scratch, stop)
 }

@@ -16,6 +16,8 @@ pub use parts::Parts;
 pub use word::Word;
 
 use crate::buffer::Buffer;
+use crate::error::Result;
+use crate::stop::Stop;
 
 /// The most lanes that a ring has. The engine's rings have 1, 4, 8 or 16.
 pub const MAX_LANES: usize = 16;
@@ -61,6 +63,12 @@ pub trait Ring: Sync {
 
     /// `acc *= acc`.
     fn square(&self, acc: &mut [u64], scratch: &mut [u64]);
+
+    /// Squares `times` times. A ring whose squarings are short may poll `stop` less often.
+    #[inline]
+    fn square_times(&self, acc: &mut [u64], times: usize, scratch: &mut [u64], stop: Stop) -> Result<()> {
+        (0..times).try_for_each(|_| stop.check().map(|()| self.square(acc, scratch)))
+    }
 }
 
 /// Room for one element of `ring`.

@@ -7,14 +7,15 @@ use alloc::boxed::Box;
 
 use super::{Parts, Ring};
 use crate::error::Result;
-use crate::kernel::Scalar;
+use crate::kernel::{Scalar, Step};
 use crate::natural::inverse::invert_mod_power_of_two;
-use crate::natural::{limbs, multiply};
+use crate::natural::{cyclic, limbs, multiply};
 use crate::secret::Mask;
 use crate::stop::Stop;
 
-/// The limb count from which reducing by two Karatsuba products beats reducing limb by limb.
-pub const SUBQUADRATIC_REDUCTION: usize = 288;
+/// The limb count from which reducing by a low and a cyclic product beats reducing limb by limb. On Zen 4
+/// it loses 6% at 128 limbs and gains 15% at 240.
+pub const SUBQUADRATIC_REDUCTION: usize = 160;
 
 /// Montgomery's reduction at any size.
 pub(super) struct Reducer<'a> {
@@ -43,7 +44,10 @@ impl<'a> Reducer<'a> {
     #[inline]
     pub fn scratch_len(&self) -> usize {
         let len = self.modulus.len();
-        multiply::scratch_len(len) + if self.long_neg_inverse.is_some() { 3 * len } else { 0 }
+        match self.long_neg_inverse {
+            Some(_) => 6 * cyclic::good_len(len) + multiply::scratch_len(cyclic::good_len(len)),
+            None => multiply::scratch_len(len),
+        }
     }
 
     /// As [`Scalar::reduce`]: leaves the quotient in the low half and returns the high half's carry.
@@ -54,10 +58,29 @@ impl<'a> Reducer<'a> {
         };
         let len = self.modulus.len();
         let (quotient, scratch) = scratch.split_at_mut(len);
-        let (multiple, scratch) = scratch.split_at_mut(2 * len);
         multiply::mul_low(self.kernel, quotient, &wide[..len], neg_inverse, scratch);
-        multiply::mul(self.kernel, multiple, quotient, self.modulus, scratch);
-        let carry = self.kernel.add_assign(wide, multiple);
+
+        // The low half of quotient·modulus is known to be minus that of `wide`, so a cyclic product,
+        // at half the price of a whole one, leaves just the high half unknown.
+        let cycle = cyclic::good_len(len);
+        let (multiple, scratch) = scratch.split_at_mut(cycle);
+        let (padded, scratch) = scratch.split_at_mut(2 * cycle);
+        let (a, b) = padded.split_at_mut(cycle);
+        for (padded, value) in [(&mut *a, &*quotient), (&mut *b, self.modulus)] {
+            padded[..len].copy_from_slice(value);
+            padded[len..].fill(0);
+        }
+        cyclic::mul(self.kernel, multiple, a, b, scratch);
+        let (low, high) = wide.split_at_mut(len);
+        a[..len].copy_from_slice(low);
+        let low_is_zero = limbs::negate_if(&mut a[..len], Mask::from_bit(1));
+        cyclic::sub_assign(self.kernel, multiple, a);
+        // The high half is below the modulus, so all ones can only stand for zero.
+        let is_zero = Mask::equal(multiple.iter().fold(u64::MAX, |all, limb| all & limb), u64::MAX);
+        multiple.rotate_left(len % cycle);
+        multiple.iter_mut().for_each(|limb| *limb &= !is_zero.word());
+        limbs::add_word(multiple, 1 - low_is_zero);
+        let carry = self.kernel.add_assign(high, &multiple[..len]);
         wide[..len].copy_from_slice(quotient);
         carry
     }
@@ -80,7 +103,7 @@ impl<'a> Montgomery<'a> {
     #[inline(always)]
     fn product(&self, acc: &mut [u64], by: Option<&[u64]>, scratch: &mut [u64]) {
         let Reducer { kernel, modulus, neg_inverse, .. } = self.reducer;
-        if !kernel.fused(acc, by, modulus, neg_inverse, scratch) {
+        if !kernel.fused(acc, by.map_or(Step::Square(1), Step::Mul), modulus, neg_inverse, scratch) {
             self.long_product(acc, by, scratch);
         }
     }
@@ -147,5 +170,16 @@ impl Ring for Montgomery<'_> {
     #[inline]
     fn square(&self, acc: &mut [u64], scratch: &mut [u64]) {
         self.product(acc, None, scratch);
+    }
+
+    #[inline]
+    fn square_times(&self, acc: &mut [u64], times: usize, scratch: &mut [u64], stop: Stop) -> Result<()> {
+        let Reducer { kernel, modulus, neg_inverse, .. } = self.reducer;
+        stop.check()?;
+        // One call for a whole window saves a twentieth of the work at 512 bits.
+        if times <= 64 && kernel.fused(acc, Step::Square(times), modulus, neg_inverse, scratch) {
+            return Ok(());
+        }
+        (0..times).try_for_each(|_| stop.check().map(|()| self.square(acc, scratch)))
     }
 }

@@ -1,5 +1,6 @@
 //! Integer arithmetic and text against num-bigint, on every scalar kernel that the CPU has.
 
+mod cyclic;
 mod divide;
 mod inverse;
 mod limbs;

@@ -49,9 +49,12 @@ fn every_limb_count_to_70() {
 #[test]
 fn both_sides_of_each_threshold() {
     let mut inputs = Inputs::new(11);
-    let width = |words: usize| LaneShape::new(words, false).map(LaneShape::width);
+    let width = |words: usize| {
+        LaneShape::new(words, false).map(|shape| shape.width() + u32::from(shape.sums_fit(52)))
+    };
     let narrower_limbs = (71..=MAX_LANE_WORDS + 1).filter(|&words| width(words) != width(words - 1));
-    let second_split = [2 * KARATSUBA_MUL - 1, 2 * KARATSUBA_SQUARE - 1, SUBQUADRATIC_REDUCTION];
+    let second_split =
+        [2 * KARATSUBA_MUL - 1, 2 * KARATSUBA_SQUARE - 1, SUBQUADRATIC_REDUCTION, SUBQUADRATIC_REDUCTION + 2];
     for threshold in narrower_limbs.chain(second_split) {
         check_size(&mut inputs, threshold - 1, 5);
         check_size(&mut inputs, threshold, 5);
@@ -90,7 +93,7 @@ fn even_moduli_with_every_kind_of_power_of_two() {
 #[test]
 fn results_of_zero_get_their_last_subtraction() {
     let mut inputs = Inputs::new(14);
-    for bits in [20, 32, 64, 100, 256, 512, 1100] {
+    for bits in [20, 32, 64, 100, 256, 512, 1100, 32 * SUBQUADRATIC_REDUCTION + 50] {
         let root = inputs.odd(bits);
         let square = &root * &root;
         let cases: Vec<_> = (1..=16u8)

@@ -28,7 +28,7 @@ fn all_on_two_digits(plans: &[String]) -> bool {
 fn declared_squares_of_every_shape() {
     let mut inputs = Inputs::new(60);
     let one = BigUint::from(1u8);
-    for words in [1, 9, 10, 11, 16, 21, 36, 57] {
+    for words in [1, 9, 10, 11, 16, 21, 36, 57, 161] {
         let bits = 64 * words;
         let half = &one << (bits - 1);
         let roots = [
@@ -49,12 +49,15 @@ fn declared_squares_of_every_shape() {
                 (&one << (2 * bits)) - 1u8,
             ];
             bases.extend((0..11).map(|_| big(&inputs.rough_limbs(2 * words))));
-            let pairs: Vec<_> = bases.into_iter().map(|base| (base.into(), inputs.bits(20).into())).collect();
+            let pairs: Vec<_> = bases
+                .into_iter()
+                .map(|base| (base.into(), inputs.bits(if words > 100 { 3 } else { 20 }).into()))
+                .collect();
             let moduli: Vec<_> =
                 (0..1 + index % 2).map(|_| Modulus::square_of(natural(root)).unwrap()).collect();
             assert_eq!(big(moduli[0].value().as_limbs()), square);
             for options in modes() {
-                assert_eq!(all_on_two_digits(&check(&moduli, &pairs, &options)), words >= 10);
+                assert_eq!(all_on_two_digits(&check(&moduli, &pairs, &options.exp_bits(20))), words >= 10);
             }
         }
     }

@@ -10,7 +10,7 @@
 #[rustfmt::skip]
 mod generated;
 
-use super::Backend;
+use super::{Backend, Step};
 
 const WIDEST: usize = generated::MUL_STRIP.len() - 1;
 
@@ -88,18 +88,26 @@ impl Adx {
     pub fn fused(
         self,
         acc: &mut [u64],
-        by: Option<&[u64]>,
+        step: Step,
         modulus: &[u64],
         neg_inverse: u64,
         scratch: &mut [u64],
     ) -> bool {
         let len = modulus.len();
-        let products = if by.is_some() { &generated::FUSED_MUL } else { &generated::FUSED_SQUARE };
-        let Some(Some(product)) = products.get(len) else { return false };
-        assert!(acc.len() == len && by.is_none_or(|by| by.len() == len) && scratch.len() > 2 * len);
-        let by = by.map_or(core::ptr::null(), <[u64]>::as_ptr);
-        // SAFETY: see the module; the lengths are checked above, and a square never reads `by`.
-        unsafe { product(acc.as_mut_ptr(), by, modulus.as_ptr(), neg_inverse, scratch.as_mut_ptr()) };
+        let (Some(Some(mul)), Some(Some(square))) =
+            (generated::FUSED_MUL.get(len), generated::FUSED_SQUARE.get(len))
+        else {
+            return false;
+        };
+        assert!(acc.len() == len && scratch.len() > 2 * len);
+        let (acc, modulus, scratch) = (acc.as_mut_ptr(), modulus.as_ptr(), scratch.as_mut_ptr());
+        match step {
+            // SAFETY: see the module; the lengths are checked above and here.
+            Step::Mul(by) => unsafe { mul(acc, by[..len].as_ptr(), modulus, neg_inverse, scratch) },
+            Step::Square(0) => {}
+            // SAFETY: see the module; the lengths are checked above, and `times` is at least 1.
+            Step::Square(times) => unsafe { square(acc, times, modulus, neg_inverse, scratch) },
+        }
         true
     }
 

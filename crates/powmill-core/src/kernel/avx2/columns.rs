@@ -55,6 +55,8 @@ pub struct Job {
     pub modulus: *const f64,
     pub len: usize,
     pub width: u32,
+    /// Whether low sums stay below `2^52`, so that one times a limb is in range without being cut first.
+    pub short_sums: bool,
 }
 
 /// Where a column lies: it has the terms `a[i]·b[index - i]` for `i` from `first` to below `end`.
@@ -160,7 +162,7 @@ impl Column {
 #[inline(never)]
 #[target_feature(enable = "avx2,fma")]
 pub unsafe fn montgomery<const V: usize, const SHARED: bool, const TERMS: u8, const HALVED: bool>(job: &Job) {
-    let &Job { out, quotient, len, width, .. } = job;
+    let &Job { out, quotient, len, width, short_sums, .. } = job;
     let modulus = Operand::<V, SHARED>(job.modulus);
     let power_of_two = |exponent: i64| f64::from_bits(((1023 + exponent) as u64) << 52);
     let offset = _mm256_set1_pd(1.5 * power_of_two(52 + i64::from(width)));
@@ -182,7 +184,7 @@ pub unsafe fn montgomery<const V: usize, const SHARED: bool, const TERMS: u8, co
         for (vector, carry) in carry.iter_mut().enumerate() {
             let (high, low) = sums.totals(vector, offset);
             let low = _mm256_fmadd_pd(*carry, scale, low);
-            let limb = _mm256_sub_pd(low, nearest_multiple(low));
+            let limb = if short_sums { low } else { _mm256_sub_pd(low, nearest_multiple(low)) };
             let neg_inverse = modulus.load(len, vector);
             let rounded = _mm256_fmadd_pd(limb, neg_inverse, offset);
             let digit = _mm256_fmadd_pd(limb, neg_inverse, _mm256_sub_pd(offset, rounded));

@@ -132,8 +132,16 @@ unsafe fn run<const TERMS: u8>(
     let (len, width) = (modulus.shape().len(), modulus.shape().width());
     let last = operands.len() - 1;
     let (factors, subtrahend) = (core::array::from_fn(|i| operands[i.min(last)]), operands[last]);
-    let job =
-        Job { out, factors, subtrahend, quotient, modulus: modulus.words().as_ptr().cast(), len, width };
+    let job = Job {
+        out,
+        factors,
+        subtrahend,
+        quotient,
+        modulus: modulus.words().as_ptr().cast(),
+        len,
+        width,
+        short_sums: modulus.shape().sums_fit(52),
+    };
     let shared = modulus.is_shared();
     // Measured on Zen 4: Karatsuba's identity breaks even at these limb counts and gains 14% at 45.
     let halved = len >= if shared && modulus.lanes() == 16 { 11 } else { 22 };

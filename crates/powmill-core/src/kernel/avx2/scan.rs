@@ -54,7 +54,7 @@ fn own_block<const VECTORS: usize, const COUNT: usize>(
     let mut kept = [_mm256_setzero_si256(); COUNT];
     for_each_entry(table, out.len(), digits, |entry, masks| {
         for (i, words) in entry[at..at + 4 * COUNT].as_chunks().0.iter().enumerate() {
-            kept[i] = _mm256_or_si256(kept[i], _mm256_and_si256(masks[i % VECTORS], load(words)));
+            kept[i] = _mm256_blendv_epi8(kept[i], load(words), masks[i % VECTORS]);
         }
     });
     out[at..].as_chunks_mut().0.iter_mut().zip(kept).for_each(|(words, vector)| store(words, vector));

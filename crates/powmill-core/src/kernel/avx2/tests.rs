@@ -96,8 +96,9 @@ fn check(kernel: Avx2, words: usize, two_digit: bool, lanes: usize, shared: bool
 fn limbs_at_their_bounds_stay_exact() {
     let Some(kernel) = kernel() else { return };
     for two_digit in [false, true] {
-        // The longest operands of each limb width have the fullest columns.
-        let width = |words: usize| LaneShape::new(words, two_digit).map(LaneShape::width);
+        // The longest operands of each kind of limb have the fullest columns.
+        let width =
+            |words: usize| LaneShape::new(words, two_digit).map(|shape| (shape.width(), shape.sums_fit(52)));
         for words in (1..=MAX_LANE_WORDS).filter(|&words| words <= 17 || width(words) != width(words + 1)) {
             for lanes in LANE_COUNTS {
                 check(kernel, words, two_digit, lanes, true);

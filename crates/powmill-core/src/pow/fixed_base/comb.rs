@@ -13,7 +13,7 @@ use crate::error::Result;
 use crate::method::Method;
 use crate::pow::count::Count;
 use crate::pow::parameter::check_range;
-use crate::pow::product::{Product, Work};
+use crate::pow::product::{Fetch, Product, Work};
 use crate::pow::squarings::square_times;
 use crate::ring::MAX_LANES;
 use crate::ring::lookup::Digits;
@@ -96,15 +96,17 @@ impl Scheme for Comb {
         exps: &[&[u64]],
         parts: Range<usize>,
     ) -> Result<Product> {
-        let (rows, mut power) = (self.rows(), Product::new(work));
-        for column in (0..self.block).rev() {
-            power.square(work, 1)?;
-            for row in parts.clone().filter(|row| row * self.block + column < self.run) {
-                let digits = self.digits(exps, row * self.block + column);
-                power.times_entry(work, rows.row(table, row, work.ring.entry_len()), &digits)?;
-            }
-        }
-        Ok(power)
+        let (rows, len, first) = (self.rows(), work.ring.entry_len(), parts.start);
+        let offsets = (0..self.block)
+            .rev()
+            .flat_map(|column| parts.clone().map(move |row| (row, row * self.block + column)));
+        // Only the last row is short, so if `first` lacks a column there is nothing yet to square.
+        let fetch = |(row, offset)| Fetch {
+            squarings: usize::from(row == first),
+            row: rows.row(table, row, len),
+            digits: self.digits(exps, offset),
+        };
+        Product::of_entries(work, offsets.filter(|&(_, offset)| offset < self.run).map(fetch))
     }
 
     fn workload(&self) -> Workload {

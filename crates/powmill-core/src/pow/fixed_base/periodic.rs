@@ -13,7 +13,7 @@ use crate::error::Result;
 use crate::method::Method;
 use crate::pow::count::Count;
 use crate::pow::digits_at;
-use crate::pow::product::{Product, Work};
+use crate::pow::product::{Fetch, Product, Work};
 use crate::pow::squarings::square_times;
 
 /// Where the sequence `base^(2^i)` starts to repeat, and how often it does.
@@ -115,19 +115,17 @@ impl Scheme for Periodic {
         exps: &[&[u64]],
         parts: Range<usize>,
     ) -> Result<Product> {
-        let mut power = Product::new(work);
-        for bit in parts {
-            let index = match self.period {
-                Some(Period { offset, length }) if bit >= offset => offset + (bit - offset) % length,
-                _ => bit,
-            };
-            power.times_entry(
-                work,
-                self.rows().row(table, index, work.ring.entry_len()),
-                &digits_at(exps, bit, 1),
-            )?;
-        }
-        Ok(power)
+        let (rows, len) = (self.rows(), work.ring.entry_len());
+        let index = |bit: usize| match self.period {
+            Some(Period { offset, length }) if bit >= offset => offset + (bit - offset) % length,
+            _ => bit,
+        };
+        let fetch = |bit| Fetch {
+            squarings: 0,
+            row: rows.row(table, index(bit), len),
+            digits: digits_at(exps, bit, 1),
+        };
+        Product::of_entries(work, parts.map(fetch))
     }
 
     fn workload(&self) -> Workload {

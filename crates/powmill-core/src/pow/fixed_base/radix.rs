@@ -11,7 +11,7 @@ use crate::buffer::Limbs;
 use crate::error::Result;
 use crate::method::Method;
 use crate::pow::count::Count;
-use crate::pow::product::{Product, Work};
+use crate::pow::product::{Fetch, Product, Work};
 use crate::stop::Stop;
 
 /// The method for one radix and exponent length.
@@ -65,15 +65,10 @@ impl Scheme for Radix {
         recoded: &[&[u64]],
         parts: Range<usize>,
     ) -> Result<Product> {
-        let mut power = Product::new(work);
-        for row in parts {
-            power.times_entry(
-                work,
-                self.rows().row(table, row, work.ring.entry_len()),
-                &self.0.digits(recoded, row),
-            )?;
-        }
-        Ok(power)
+        let (rows, len) = (self.rows(), work.ring.entry_len());
+        let fetch =
+            |row| Fetch { squarings: 0, row: rows.row(table, row, len), digits: self.0.digits(recoded, row) };
+        Product::of_entries(work, parts.map(fetch))
     }
 
     fn workload(&self) -> Workload {
