@@ -18,8 +18,8 @@ impl Pace {
     /// For separate powers. `result_bytes` is the size of each result if the text does not show it.
     pub fn for_batch(threads: usize, result_bytes: usize) -> Self {
         let bytes = threads.clamp(4, 32) << 20;
-        // A 256-bit row with its own modulus takes about 2.7 KB on its way through.
-        let rows = (4096 * threads.min(6)).min(bytes / result_bytes.max(1));
+        // A 256-bit row takes over 2 KB on its way through, and each thread's allocator keeps some.
+        let rows = (4096 * threads.min(4)).min(bytes / result_bytes.max(1));
         let step = ROWS_PER_THREAD * threads;
         Self { rows: step, step, most: Limit { rows, bytes }, target: Duration::from_secs(1) }
     }
