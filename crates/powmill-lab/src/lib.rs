@@ -14,4 +14,5 @@ pub mod study;
 mod textbook;
 
 pub use counting::Operation;
+pub use regular::{Blinding, Regular};
 pub use textbook::{BaseMethod, MontgomeryForm, Multiplication};

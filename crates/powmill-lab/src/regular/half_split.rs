@@ -1,0 +1,44 @@
+//! Regular exponentiation with half-size multiplications: Algorithms 7 and 8.
+
+use powmill_core::buffer::{Buffer, Limbs};
+use powmill_core::error::Result;
+use powmill_core::natural::{Divisor, limbs};
+use powmill_core::ring::{Ring, new_element, new_scratch};
+use powmill_core::secret::Mask;
+
+use super::montgomery::Engine;
+use super::scan::Scan;
+use super::split::{Split, split};
+use crate::counting::Operation;
+
+/// The least residue of `x^exp`, for a public `x` below a public modulus. The exponent stays secret.
+pub(super) fn half_split(ring: &Engine, x: &[u64], scan: Scan) -> Result<Limbs> {
+    let Split { halves: [x0, x1], negative, inverse } = split(ring.kernel, x, ring.modulus, scan.stop)?;
+    let (mut acc, mut half, mut scratch) = (new_element(ring), Buffer::zero(x0.len()), new_scratch(ring));
+    let half_mul = |acc: &mut [u64], half: &[u64], scratch: &mut [u64]| {
+        scan.recorder.record(Operation::HalfMultiply);
+        ring.half_mul(acc, half, scratch);
+    };
+
+    // Lemma 4: with K the bits so far, and M and m what the two products divide by, acc = x^K·M·m/x0.
+    let mut scaled = Limbs::zero(x0.len() + inverse.len());
+    scaled[x0.len()..].copy_from_slice(&inverse);
+    ring.import(&mut acc, &Divisor::new(ring.kernel, ring.modulus).rem(&scaled, scan.stop)?, &mut scratch);
+    scan.for_each_bit(|bit| {
+        for ((word, &if_zero), &if_one) in half.iter_mut().zip(&*x0).zip(&*x1) {
+            *word = bit.select(if_one, if_zero);
+        }
+        scan.square(ring, &mut acc, &mut scratch);
+        half_mul(&mut acc, &half, &mut scratch);
+    })?;
+    half_mul(&mut acc, &x0, &mut scratch);
+    let mut power = Limbs::zero(x.len());
+    ring.export(&mut power, &acc, &mut scratch);
+
+    // The loop ran on the size of x0, so for a negative one it raised -x.
+    let mut opposite = Limbs::copy_of(ring.modulus);
+    limbs::sub(&mut opposite, &power);
+    let is_wrong = Mask::from_bit(u64::from(negative)) & scan.bit(0) & !limbs::is_zero(&power);
+    limbs::copy_if(&mut power, &opposite, is_wrong);
+    Ok(power)
+}

@@ -1,0 +1,55 @@
+//! The walk over an exponent's bits that every regular method makes.
+
+use powmill_core::error::Result;
+use powmill_core::natural::limbs::bits_at;
+use powmill_core::ring::Ring;
+use powmill_core::secret::Mask;
+use powmill_core::stop::Stop;
+
+use crate::counting::{Operation, Recorder};
+
+/// An exponent, and who watches its loop.
+#[derive(Clone, Copy)]
+pub(super) struct Scan<'a> {
+    pub exp: &'a [u64],
+    /// The public length. No bit from here up is set.
+    pub bits: usize,
+    pub public: bool,
+    pub recorder: Recorder<'a>,
+    pub stop: Stop<'a>,
+}
+
+impl Scan<'_> {
+    /// Calls `step` with each bit, from the top.
+    #[inline(always)]
+    pub fn for_each_bit(self, mut step: impl FnMut(Mask)) -> Result<()> {
+        for position in (0..self.bits).rev() {
+            self.stop.check()?;
+            step(self.bit(position));
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub fn bit(self, position: usize) -> Mask {
+        Mask::from_bit(bits_at(self.exp, position, 1))
+    }
+
+    /// Whether `bit` is zero and may be seen to be.
+    #[inline(always)]
+    pub fn skips(self, bit: Mask) -> bool {
+        self.public && !bit.declassify("the caller released the exponent")
+    }
+
+    #[inline(always)]
+    pub fn square<R: Ring + ?Sized>(self, ring: &R, acc: &mut [u64], scratch: &mut [u64]) {
+        self.recorder.record(Operation::Square);
+        ring.square(acc, scratch);
+    }
+
+    #[inline(always)]
+    pub fn mul<R: Ring + ?Sized>(self, ring: &R, acc: &mut [u64], by: &[u64], scratch: &mut [u64]) {
+        self.recorder.record(Operation::Multiply);
+        ring.mul(acc, by, scratch);
+    }
+}
