@@ -12,6 +12,7 @@ mod adx;
 mod avx2;
 mod backend;
 pub mod carry;
+pub mod channels;
 mod lane_form;
 mod portable;
 mod scalar;

@@ -1,5 +1,6 @@
 //! Stands in for the AVX2 kernel on other CPUs, so that its callers need no conditional compilation.
 
+use super::channels::{ChannelStep, Constants};
 use super::{Backend, LaneModulus};
 
 /// Has no values.
@@ -17,6 +18,14 @@ impl Avx2 {
     }
 
     pub fn two_digit_product(self, _: &LaneModulus, _: &mut [u64], _: Option<&[u64]>, _: &mut [u64]) {
+        match self {}
+    }
+
+    pub(super) fn channel_step(self, _: &[Constants], _: &mut [u64], _: ChannelStep, _: usize) {
+        match self {}
+    }
+
+    pub(super) fn channel_matrix_product(self, _: &[Constants], _: &mut [u64], _: &[u64], _: &[u64]) {
         match self {}
     }
 

@@ -3,6 +3,7 @@
 //! Every `unsafe` block here rests on two facts: an [`Avx2`] exists only if the CPU has AVX2 and
 //! FMA, and the fronts check the length of every operand.
 
+mod channels;
 mod columns;
 mod rounding;
 mod scan;
@@ -12,6 +13,7 @@ mod tests;
 
 use columns::{DOUBLED_LESS, Job, PRODUCT, SQUARE, TWO_PRODUCTS_LESS};
 
+use super::channels::{ChannelStep, Constants};
 use super::{Backend, LaneModulus};
 
 /// Proof that the CPU has AVX2 and FMA.
@@ -70,6 +72,26 @@ impl Avx2 {
         }
         low.copy_from_slice(&scratch[..len]);
         debug_assert!(root.shape().holds(acc));
+    }
+
+    /// See [`WordChannels::step`](super::channels::WordChannels::step); `first` counts groups.
+    #[inline]
+    pub(super) fn channel_step(self, groups: &[Constants], acc: &mut [u64], step: ChannelStep, first: usize) {
+        // SAFETY: the CPU has AVX2, which is all that it needs.
+        unsafe { channels::step(groups, acc, step, first) }
+    }
+
+    /// See [`WordChannels::matrix_product`](super::channels::WordChannels::matrix_product).
+    #[inline]
+    pub(super) fn channel_matrix_product(
+        self,
+        groups: &[Constants],
+        out: &mut [u64],
+        digits: &[u64],
+        matrix: &[u64],
+    ) {
+        // SAFETY: the CPU has AVX2, which is all that it needs.
+        unsafe { channels::matrix_product(groups, out, digits, matrix) }
     }
 
     /// See [`Selector::own`](super::Selector::own). `out` has at least four words.
