@@ -1,1 +1,49 @@
 //! Residue number systems, after Cucu-Laurenciu (2010).
+//!
+//! A [`Config`] chooses the two base extensions of an RNS Montgomery product and the moduli that it
+//! runs on. A [`Base`] shows the steps one at a time.
+//!
+//! ```
+//! use powmill::Natural;
+//! use powmill_lab::rns::{Base, Conversion, Extension};
+//!
+//! let base = Base::new(&[7, 13, 19, 29].map(Natural::from))?;
+//! let residues = base.residues(36763)?;
+//! assert_eq!(residues, [6, 12, 17, 20].map(Natural::from));
+//! assert_eq!(base.value(&residues, Conversion::Crt)?, Natural::from(36763));
+//!
+//! let target = Base::new(&[8, 11].map(Natural::from))?;
+//! assert_eq!(base.extend(&residues, &target, Extension::DIOPHANTINE)?, [3, 1].map(Natural::from));
+//! # Ok::<(), powmill::Error>(())
+//! ```
+//!
+//! Throughout, a base has `k` moduli `m_i` whose residues fit `w` bits. Its range `M` is their product,
+//! `M_i = M/m_i`, and `σ_i = x_i/M_i mod m_i`. Primed symbols belong to the second base.
+
+mod base;
+mod bases;
+mod channels;
+mod config;
+mod convert;
+mod extension;
+mod form;
+mod generate;
+mod inspect;
+mod montgomery;
+mod range;
+mod whole;
+
+pub use base::Base;
+pub use bases::Bases;
+pub use config::{Config, Moduli};
+pub use convert::Conversion;
+pub use extension::{Extension, Rounding};
+pub use form::Form;
+
+#[allow(unused_imports, reason = "its caller comes next")]
+pub(crate) use montgomery::ring;
+
+/// Refuses a choice, saying why.
+fn refuse<T>(reason: impl Into<std::borrow::Cow<'static, str>>) -> powmill_core::error::Result<T> {
+    powmill_core::error::fail(powmill::ErrorKind::InvalidOption, reason)
+}

@@ -1,0 +1,98 @@
+//! Extension through the mixed-radix digits of `X = a_1 + a_2·m_1 + a_3·m_1·m_2 + …`, with `a_i < m_i`.
+//!
+//! Subtracting `a_i` and dividing by `m_i`, for each `i < j` in turn, leaves `a_j` in channel `j`. No step
+//! estimates anything, so all three forms are exact for every `X < M`, on any moduli, and may come first
+//! or second.
+//!
+//! - Szabo and Tanaka (1967) finish one digit before starting the next, then sum digits times weights.
+//! - Gbolagade and Cotofana (2009) remove each digit from all later channels at once, in `k - 1` levels.
+//! - Bajard and Plantard (2004) replace the weights by Horner's rule, on the signed differences
+//!   `m_i - m'_j`. Those are short for multi-word moduli of one width; in a word they save nothing.
+
+use powmill_core::buffer::Limbs;
+use powmill_core::error::Result;
+
+use super::tables::moduli_in;
+use super::{Extend, Link, Source};
+use crate::rns::channels::{Channels, Work};
+
+/// The order of the `k·(k - 1)/2` steps.
+#[derive(Clone, Copy)]
+pub enum Order {
+    ByDigit,
+    ByLevel,
+}
+
+/// What turns residues into mixed-radix digits.
+pub struct Digits {
+    order: Order,
+    /// `1/m_i`, for all but the last modulus.
+    reciprocals: Vec<Limbs>,
+    vector_len: usize,
+}
+
+impl Digits {
+    pub fn new<C: Channels>(source: &Source<C>, order: Order) -> Self {
+        let reciprocals = (0..source.base.count() - 1).map(|index| source.reciprocal(index)).collect();
+        Self { order, reciprocals, vector_len: source.channels.vector_len() }
+    }
+
+    /// Replaces the residues that start `digits` by digits. `rest` is as long as a vector.
+    pub fn run<C: Channels>(&self, from: &C, digits: &mut [u64], rest: &mut [u64], work: &mut Work) {
+        let (count, digits) = (self.reciprocals.len() + 1, &mut digits[..self.vector_len]);
+        match self.order {
+            Order::ByDigit => {
+                for digit in 1..count {
+                    for (earlier, reciprocal) in self.reciprocals[..digit].iter().enumerate() {
+                        from.peel(digits, earlier, reciprocal, digit..digit + 1, work);
+                    }
+                }
+            }
+            Order::ByLevel => {
+                rest.copy_from_slice(digits);
+                for (next, reciprocal) in (1..).zip(&self.reciprocals) {
+                    from.peel(rest, next - 1, reciprocal, next..count, work);
+                    from.put(digits, next, rest, next * from.slot_bits());
+                }
+            }
+        }
+    }
+}
+
+enum Evaluation<C: Channels> {
+    Table(C::Matrix),
+    Horner(C::Radices),
+}
+
+pub struct MixedRadix<C: Channels> {
+    digits: Digits,
+    evaluation: Evaluation<C>,
+}
+
+pub fn tabled<C: Channels>(source: &Source<C>, to: &C, order: Order) -> Result<MixedRadix<C>> {
+    let mut weights = vec![to.constant(&[1])];
+    for radix in &moduli_in(source.base, to, source.stop)?[..source.base.count() - 1] {
+        weights.push(to.times(&weights[weights.len() - 1], radix));
+    }
+    let evaluation = Evaluation::Table(source.matrix(to, weights, None));
+    Ok(MixedRadix { digits: Digits::new(source, order), evaluation })
+}
+
+pub fn horner<C: Channels>(source: &Source<C>, to: &C) -> MixedRadix<C> {
+    let evaluation = Evaluation::Horner(to.radices(&source.base.moduli()[..source.base.count() - 1]));
+    MixedRadix { digits: Digits::new(source, Order::ByLevel), evaluation }
+}
+
+impl<C: Channels> Extend<C> for MixedRadix<C> {
+    fn extra_len(&self) -> usize {
+        self.digits.vector_len
+    }
+
+    fn run(&self, link: Link<C>, out: &mut [u64], digits: &mut [u64], extra: &mut [u64], work: &mut Work) {
+        self.digits.run(link.from, digits, extra, work);
+        match &self.evaluation {
+            Evaluation::Table(weights) => link.to.matrix_product(out, digits, weights, work),
+            Evaluation::Horner(radices) => link.to.horner(out, digits, radices, work),
+        }
+    }
+}

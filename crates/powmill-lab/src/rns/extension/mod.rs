@@ -1,0 +1,204 @@
+//! Base extension: from the residues of `X` in one base to its residues in another.
+//!
+//! By the Chinese remainder theorem `Σ σ_i·M_i = X + α·M`, with `α < k`. The methods differ in how they
+//! find `α`, or avoid it. A Montgomery product asks two things of them, which each file derives:
+//! the first extension may add a multiple of `M` but must never subtract one, and the second must be exact.
+
+mod bajard;
+mod diophantine;
+mod estimate;
+mod kawamura;
+mod mixed_radix;
+mod posch;
+mod shenoy;
+mod tables;
+
+use std::fmt;
+
+use powmill_core::buffer::Limbs;
+use powmill_core::error::Result;
+
+pub(super) use estimate::Estimate;
+pub use estimate::Rounding;
+pub(super) use mixed_radix::{Digits, Order};
+pub(super) use shenoy::check_redundant;
+pub(super) use tables::{Link, Source};
+
+use super::channels::{Channels, Work};
+use super::{Base, refuse};
+
+/// A way to extend residues from one base to another.
+///
+/// Three of them estimate a quotient in fixed point. For those, `bits: None` is the least precision
+/// that suits every base of the size, and `rounding: None` is [`Rounding::Half`] for the second extension
+/// of a product and [`Rounding::Down`] elsewhere.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Extension {
+    /// Bajard, Didier and Kornerup (2001): gives `X + α·M` for some `α < k`. First extension only.
+    Bajard,
+    /// Shenoy and Kumaresan (1989): exact, from one redundant residue. Second extension only.
+    Shenoy,
+    /// Kawamura, Koike, Sano and Shimbo (2000): sums the top bits of each `σ_i`.
+    Kawamura {
+        /// How many top bits: 1 to 32, and at most the width of the moduli.
+        bits: Option<u32>,
+        /// Not [`Rounding::Up`].
+        rounding: Option<Rounding>,
+    },
+    /// Posch and Posch (1993): a weighted sum of the residues themselves.
+    Posch {
+        /// Fraction bits in each weight.
+        bits: Option<u32>,
+        /// How the weights or their sum are rounded.
+        rounding: Option<Rounding>,
+    },
+    /// Cucu-Laurenciu (2010): one plain sum and one modular product for each new residue.
+    Diophantine {
+        /// Fraction bits in each constant.
+        bits: Option<u32>,
+        /// How the constants or their sum are rounded.
+        rounding: Option<Rounding>,
+    },
+    /// Szabo and Tanaka (1967): mixed-radix digits one after another, then a table of their weights.
+    SzaboTanaka,
+    /// Gbolagade and Cotofana (2009): the digits level by level in all channels at once, then that table.
+    GbolagadeCotofana,
+    /// Bajard and Plantard (2004): the digits level by level, then Horner's rule on differences of moduli.
+    Horner,
+}
+
+/// An extension with its constants.
+pub(super) trait Extend<C: Channels>: Sync {
+    /// Words of working space, beyond a copy of the source vector and two more slots.
+    fn extra_len(&self) -> usize {
+        0
+    }
+
+    /// Fills `out`. `digits` starts with the source vector and has those two more slots.
+    fn run(&self, link: Link<C>, out: &mut [u64], digits: &mut [u64], extra: &mut [u64], work: &mut Work);
+}
+
+/// Any extension, ready to run.
+pub(super) struct Extender<C: Channels> {
+    method: Box<dyn Extend<C>>,
+    digits_len: usize,
+}
+
+impl<C: Channels> Extender<C> {
+    /// Checks nothing about precision or range: see [`Extension::first_bound`] and [`Extension::exact_below`].
+    pub fn new(extension: Extension, source: &Source<C>, to: &C, usual: Rounding) -> Result<Self> {
+        let method: Box<dyn Extend<C>> = match (extension, extension.estimate(source.base, usual)?) {
+            (Extension::Kawamura { .. }, Some(estimate)) => Box::new(kawamura::new(source, to, &estimate)?),
+            (Extension::Posch { .. }, Some(estimate)) => Box::new(posch::new(source, to, &estimate)?),
+            (_, Some(estimate)) => Box::new(diophantine::new(source, to, &estimate)?),
+            (Extension::Bajard, _) => Box::new(bajard::new(source, to)?),
+            (Extension::Shenoy, _) => Box::new(shenoy::new(source, to)?),
+            (Extension::SzaboTanaka, _) => Box::new(mixed_radix::tabled(source, to, Order::ByDigit)?),
+            (Extension::Horner, _) => Box::new(mixed_radix::horner(source, to)),
+            _ => Box::new(mixed_radix::tabled(source, to, Order::ByLevel)?),
+        };
+        let from = source.channels;
+        Ok(Self { method, digits_len: from.vector_len() + (2 * from.slot_bits()).div_ceil(64) })
+    }
+
+    /// Words of space that [`run`](Self::run) needs.
+    pub fn space_len(&self) -> usize {
+        self.digits_len + self.method.extra_len()
+    }
+
+    /// Extends `x`, a vector of `link.from`, to `out`, a vector of `link.to`.
+    #[inline]
+    pub fn run(&self, link: Link<C>, out: &mut [u64], x: &[u64], space: &mut [u64], work: &mut Work) {
+        let (digits, extra) = space.split_at_mut(self.digits_len);
+        digits[..x.len()].copy_from_slice(x);
+        self.method.run(link, out, digits, &mut extra[..self.method.extra_len()], work);
+    }
+}
+
+impl Extension {
+    /// [`Kawamura`](Self::Kawamura) at its usual precision.
+    pub const KAWAMURA: Self = Self::Kawamura { bits: None, rounding: None };
+    /// [`Posch`](Self::Posch) at its usual precision.
+    pub const POSCH: Self = Self::Posch { bits: None, rounding: None };
+    /// [`Diophantine`](Self::Diophantine) at its usual precision.
+    pub const DIOPHANTINE: Self = Self::Diophantine { bits: None, rounding: None };
+
+    /// For the methods that estimate `α`, how well they do from `base`.
+    pub(super) fn estimate(self, base: &Base, usual: Rounding) -> Result<Option<Estimate>> {
+        Ok(match self {
+            Self::Kawamura { bits, rounding } => {
+                Some(kawamura::estimate(base, bits, rounding.unwrap_or(usual))?)
+            }
+            Self::Posch { bits, rounding } | Self::Diophantine { bits, rounding } => {
+                Some(posch::estimate(base, bits, rounding.unwrap_or(usual))?)
+            }
+            _ => None,
+        })
+    }
+
+    /// Refuses a method that can never come first.
+    pub(super) fn check_first(self) -> Result<()> {
+        match self {
+            Self::Shenoy => refuse(shenoy::NOT_FIRST),
+            _ => Ok(()),
+        }
+    }
+
+    /// Refuses a method that can never come second.
+    pub(super) fn check_second(self) -> Result<()> {
+        match self {
+            Self::Bajard => refuse(bajard::NOT_SECOND),
+            _ => Ok(()),
+        }
+    }
+
+    /// As the first extension, a number above every result; or why it cannot be first.
+    pub(super) fn first_bound(self, base: &Base) -> Result<Limbs> {
+        self.check_first()?;
+        match self.estimate(base, Rounding::Down)? {
+            Some(estimate) => estimate.first_bound(self, base),
+            None if self == Self::Bajard => Ok(bajard::bound(base)),
+            None => Ok(Limbs::copy_of(base.range().as_limbs())),
+        }
+    }
+
+    /// As the second extension, the number below which it is exact; or why it cannot be second.
+    pub(super) fn exact_below(self, base: &Base) -> Result<Limbs> {
+        self.check_second()?;
+        match self.estimate(base, Rounding::Half)? {
+            Some(estimate) => estimate.exact_below(self, base),
+            None => Ok(Limbs::copy_of(base.range().as_limbs())),
+        }
+    }
+
+    /// Bits by which [`first_bound`](Self::first_bound) may exceed the range of `count` moduli of `width` bits.
+    pub(super) fn excess_bits(self, count: usize, width: usize) -> usize {
+        let log = super::whole::ceil_log2(count);
+        match self {
+            Self::Bajard => log,
+            // Its result is Bajard's less a multiple of the range, but its bound may count one more.
+            Self::Kawamura { .. } => log + 2,
+            Self::Posch { bits, .. } | Self::Diophantine { bits, .. } => {
+                1 + bits.map_or(0, |bits| (width + log).saturating_sub(bits as usize))
+            }
+            _ => 0,
+        }
+    }
+}
+
+/// The authors' names, or the method's.
+impl fmt::Display for Extension {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Bajard => "Bajard",
+            Self::Shenoy => "Shenoy-Kumaresan",
+            Self::Kawamura { .. } => "Kawamura",
+            Self::Posch { .. } => "Posch",
+            Self::Diophantine { .. } => "Diophantine",
+            Self::SzaboTanaka => "Szabo-Tanaka",
+            Self::GbolagadeCotofana => "Gbolagade-Cotofana",
+            Self::Horner => "Bajard-Horner",
+        })
+    }
+}

@@ -1,0 +1,120 @@
+//! Posch and Posch (1993): `α` from a weighted sum of the residues, which need not be turned into `σ_i`.
+//!
+//! With `u_i = 1/M_i mod m_i`, `Σ x_i·u_i·M_i = X + α·M` and `Σ x_i·u_i/m_i = α + X/M`. This `α` is below
+//! `Σ m_i`, so it takes two digits. A weight `u_i/m_i` held to `p` bits errs by less than `2^-p`, so
+//! `Δ = Σ (m_i - 1)/2^p`, and `p = w + ⌈log2 k⌉ + 1` makes that less than a half.
+//!
+//! Every `X < M` is exact
+//! - rounding down, if `2^p >= k·M`: since `x_i <= X`, the error is at most `k·X/2^p <= X/M`;
+//! - rounding up, if `2^p >= M·Σ (m_i - 1)`: the error is below `1/M <= 1 - X/M`.
+//!
+//! Truncation gives `X + M`, not `X - M` as the thesis says.
+
+use powmill_core::buffer::Limbs;
+use powmill_core::error::Result;
+use powmill_core::natural::limbs;
+use powmill_core::secret::Mask;
+
+use super::tables::Cofactors;
+use super::{Estimate, Extend, Link, Rounding, Source};
+use crate::rns::base::MAX_BASE_BITS;
+use crate::rns::channels::{Channels, Work};
+use crate::rns::{Base, refuse, whole};
+
+/// More fraction bits than any base needs to be exact.
+const MAX_BITS: usize = 2 * MAX_BASE_BITS;
+
+/// The weights `u_i/m_i`, and what finds `α` with them.
+pub struct Weights {
+    count: usize,
+    bits: usize,
+    weights: Limbs,
+    /// What the sum starts from: a half or nothing.
+    offset: Limbs,
+}
+
+pub struct Posch<C: Channels> {
+    weights: Weights,
+    matrix: C::Matrix,
+}
+
+pub fn estimate(base: &Base, bits: Option<u32>, rounding: Rounding) -> Result<Estimate> {
+    let bits = bits.map_or(alpha_bits(base) + 1, |bits| bits as usize);
+    if !(1..=MAX_BITS).contains(&bits) {
+        return refuse(format!("a fixed-point extension takes 1 to {MAX_BITS} fraction bits, not {bits}"));
+    }
+    let (count, one) = ([base.count() as u64], whole::power_of_two(bits));
+    let error = whole::difference(&base.sum(), &count);
+    let covers = |factor: &[u64]| !limbs::less(&one, &whole::product(base.range().as_limbs(), factor));
+    let exact = match rounding {
+        Rounding::Down => covers(&count),
+        Rounding::Up => covers(&error),
+        Rounding::Half => Mask::from_bit(0),
+    };
+    Ok(Estimate { bits, rounding, error, error_scale: bits, exact })
+}
+
+/// Bits in the largest `α`.
+pub fn alpha_bits(base: &Base) -> usize {
+    base.width() + whole::ceil_log2(base.count())
+}
+
+impl Weights {
+    /// `inverses` are the `u_i`.
+    pub fn new<C: Channels>(source: &Source<C>, inverses: &[Limbs], estimate: &Estimate) -> Self {
+        let (count, bits) = (inverses.len(), estimate.bits);
+        let len = bits / 64 + 1;
+        let mut weights = Limbs::zero(count * len);
+        for ((weight, inverse), modulus) in
+            weights.chunks_exact_mut(len).zip(inverses).zip(source.base.moduli())
+        {
+            let (quotient, remainder) = whole::divide(&whole::shift_up(inverse, bits), modulus.as_limbs());
+            weight.copy_from_slice(&Limbs::resized(&quotient, len));
+            if estimate.rounding == Rounding::Up {
+                limbs::add_word(weight, (!limbs::is_zero(&remainder)).bit());
+            }
+        }
+        let half = whole::shift_up(&[u64::from(estimate.rounding == Rounding::Half)], bits - 1);
+        let sum_len = len + source.channels.slot_bits().div_ceil(64) + 1;
+        Self { count, bits, weights, offset: Limbs::resized(&half, sum_len) }
+    }
+
+    pub fn extra_len(&self) -> usize {
+        2 * self.offset.len()
+    }
+
+    /// Writes the two digits of `α` after the residues.
+    #[inline]
+    pub fn append_alpha<C: Channels>(
+        &self,
+        from: &C,
+        digits: &mut [u64],
+        extra: &mut [u64],
+        work: &mut Work,
+    ) {
+        let (sum, spare) = extra.split_at_mut(self.offset.len());
+        sum.copy_from_slice(&self.offset);
+        from.add_weighted(sum, spare, digits, &self.weights, work);
+        from.put(digits, self.count, sum, self.bits);
+        from.put(digits, self.count + 1, sum, self.bits + from.digit_bits());
+    }
+}
+
+pub fn new<C: Channels>(source: &Source<C>, to: &C, estimate: &Estimate) -> Result<Posch<C>> {
+    let (Cofactors { each, range }, inverses) = (source.cofactors(to)?, source.plain_inverses());
+    let rows =
+        each.iter().zip(&inverses).map(|(cofactor, inverse)| to.times(cofactor, &to.constant(inverse)));
+    let matrix = source.matrix(to, rows.collect(), Some((to.negated(&range), alpha_bits(source.base))));
+    Ok(Posch { weights: Weights::new(source, &inverses, estimate), matrix })
+}
+
+impl<C: Channels> Extend<C> for Posch<C> {
+    fn extra_len(&self) -> usize {
+        self.weights.extra_len()
+    }
+
+    fn run(&self, link: Link<C>, out: &mut [u64], digits: &mut [u64], extra: &mut [u64], work: &mut Work) {
+        self.weights.append_alpha(link.from, digits, extra, work);
+        link.to.matrix_product(out, digits, &self.matrix, work);
+    }
+}

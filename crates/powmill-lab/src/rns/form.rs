@@ -1,0 +1,81 @@
+//! The shapes of moduli that reduce without division (Cucu-Laurenciu 2010, section 3.6).
+
+use std::fmt;
+
+use powmill::Natural;
+use powmill_core::buffer::Limbs;
+use powmill_core::natural::limbs;
+
+use super::whole;
+
+/// The most signed powers of two in the `c` of a generalised Mersenne number.
+const MAX_TERMS: usize = 3;
+
+/// The shape of a modulus `2^w - c`, which decides how it reduces.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Form {
+    /// `c = 0`: a mask.
+    PowerOfTwo,
+    /// `c = 1`: the high part is added to the low.
+    Mersenne,
+    /// `c` has at most `w/2` bits and is a sum or difference of up to three powers of two: shifts and additions.
+    GeneralisedMersenne,
+    /// Any other `c` of at most `w/2` bits: the high part is multiplied by it.
+    PseudoMersenne,
+    /// Anything else: Barrett's method.
+    General,
+}
+
+impl Form {
+    /// The shape of `modulus`, in variable time. Numbers below 2 are [`General`](Self::General).
+    pub fn of(modulus: &Natural) -> Self {
+        if whole::at_most(modulus.as_limbs(), &[1]) {
+            return Self::General;
+        }
+        let gap = gap(modulus);
+        match limbs::bit_length_vartime(&gap) {
+            0 => Self::PowerOfTwo,
+            1 => Self::Mersenne,
+            bits if bits > whole::width(modulus) / 2 => Self::General,
+            _ if signed_terms(&gap).len() <= MAX_TERMS => Self::GeneralisedMersenne,
+            _ => Self::PseudoMersenne,
+        }
+    }
+}
+
+impl fmt::Display for Form {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::PowerOfTwo => "power-of-two",
+            Self::Mersenne => "Mersenne",
+            Self::GeneralisedMersenne => "generalised Mersenne",
+            Self::PseudoMersenne => "pseudo-Mersenne",
+            Self::General => "general",
+        })
+    }
+}
+
+/// The `c` of `2^w - c`, trimmed.
+pub(super) fn gap(modulus: &Natural) -> Limbs {
+    let gap = whole::difference(&whole::power_of_two(whole::width(modulus)), modulus.as_limbs());
+    Limbs::copy_of(limbs::trimmed(&gap))
+}
+
+/// One signed power of two.
+#[derive(Clone, Copy)]
+pub(super) struct Term {
+    pub shift: usize,
+    pub negative: bool,
+}
+
+/// The fewest signed powers of two that sum to `value`: its non-adjacent form, which is `(3v - v)/2`
+/// taken bit by bit.
+pub(super) fn signed_terms(value: &[u64]) -> Vec<Term> {
+    let triple = whole::product(value, &[3]);
+    let term = |shift: usize| {
+        let [plus, minus] = [&triple[..], value].map(|bits| limbs::bits_at(bits, shift + 1, 1));
+        (plus != minus).then_some(Term { shift, negative: minus == 1 })
+    };
+    (0..=64 * value.len()).filter_map(term).collect()
+}

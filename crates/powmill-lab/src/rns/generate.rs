@@ -1,0 +1,179 @@
+//! Bases for any modulus `N`. Only the first base must be coprime with it, and all moduli here are odd.
+
+use powmill::Natural;
+use powmill_core::buffer::Limbs;
+use powmill_core::error::Result;
+use powmill_core::kernel::channels::{CHANNEL_BITS, residue_at};
+use powmill_core::natural::limbs;
+use powmill_core::secret::Mask;
+use powmill_core::stop::Stop;
+
+use super::base::{MAX_BASE_BITS, check_size};
+use super::channels::{Channels, Design, Word};
+use super::{Base, Bases, Extension, Form, refuse, whole};
+
+/// The narrowest generated moduli.
+const MIN_WIDTH: usize = 8;
+
+/// What the bases are for.
+#[derive(Clone, Copy)]
+pub(super) struct Request<'a> {
+    pub modulus: &'a [u64],
+    pub first: Extension,
+    pub design: Design,
+    pub stop: Stop<'a>,
+}
+
+impl Request<'_> {
+    /// Two ranges of `2^this` meet the range condition for a modulus of `bits`: see [`super::range`].
+    fn range_bits(&self, bits: usize, count: usize) -> usize {
+        bits + 3 + self.first.excess_bits(count, self.design.width)
+    }
+
+    fn check_width(&self, most: usize) -> Result<()> {
+        match self.design.width {
+            width if (MIN_WIDTH..=most).contains(&width) => Ok(()),
+            width => refuse(format!("these RNS moduli have {MIN_WIDTH} to {most} bits, not {width}")),
+        }
+    }
+
+    fn too_few<T>(&self) -> Result<T> {
+        let width = self.design.width;
+        refuse(format!(
+            "there are too few coprime moduli of that kind and {width} bits for this modulus: choose wider ones"
+        ))
+    }
+}
+
+/// The primes of exactly `width` bits, largest first.
+fn primes_of_width(width: usize) -> impl Iterator<Item = u64> {
+    const SEGMENT: usize = 8192;
+    let strike = |composite: &mut [bool], first: usize, step: usize| {
+        composite.iter_mut().skip(first).step_by(step).for_each(|flag| *flag = true);
+    };
+    let mut composite = vec![false; 1 << width.div_ceil(2)];
+    let mut small = Vec::new();
+    for number in (3..composite.len()).step_by(2) {
+        if !composite[number] {
+            strike(&mut composite, number * number, 2 * number);
+            small.push(number);
+        }
+    }
+    let (bottom, top) = (1usize << (width - 1), 1usize << width);
+    (bottom..top).step_by(SEGMENT).rev().flat_map(move |start| {
+        let mut composite = vec![false; SEGMENT.min(top - start)];
+        small.iter().for_each(|&prime| strike(&mut composite, start.next_multiple_of(prime) - start, prime));
+        (1..composite.len())
+            .step_by(2)
+            .rev()
+            .filter(move |&at| !composite[at])
+            .map(move |at| (start + at) as u64)
+    })
+}
+
+/// Bases of word-size primes. Which of them divide the modulus stays secret, and so does its bit length.
+pub(super) fn primes(request: Request) -> Result<Bases> {
+    request.check_width(CHANNEL_BITS as usize)?;
+    let (bits, width) = (64 * request.modulus.len(), request.design.width);
+    // Each is above 2^(width - 1), so no more than this many divide the modulus.
+    let spare = bits / (width - 1);
+    let (mut source, mut pool) = (primes_of_width(width), Vec::new());
+    let mut count = bits / width;
+    loop {
+        count += 1;
+        check_size(count, width)?;
+        let wanted = 2 * count + 1 + spare;
+        pool.extend(source.by_ref().take(wanted - pool.len()));
+        if pool.len() < wanted {
+            return request.too_few();
+        }
+        // At worst the first base gets the smallest. Rounding is far below the bit that `range_bits` spares.
+        let least_bits: f64 = pool[wanted - count..].iter().map(|&prime| (prime as f64).log2()).sum();
+        if least_bits >= request.range_bits(bits, count) as f64 {
+            break;
+        }
+    }
+    let pool: Vec<Natural> = pool.into_iter().map(Natural::from).collect();
+    let (second, redundant, candidates) = (&pool[..count], &pool[count], &pool[count + 1..]);
+    Ok(Bases {
+        first: Base::of_coprime(first_not_dividing(request, candidates, count), width),
+        second: Base::of_coprime(second.to_vec(), width),
+        redundant: redundant.clone(),
+    })
+}
+
+/// The first `count` of the primes that do not divide the modulus. Every prime is offered to every place.
+fn first_not_dividing(request: Request, primes: &[Natural], count: usize) -> Vec<Natural> {
+    let residues = Word::new(primes, request.design).residues(request.modulus);
+    let (mut chosen, mut taken) = (Limbs::zero(count), 0);
+    for (index, prime) in primes.iter().enumerate() {
+        let suits = Mask::nonzero(residue_at(&residues, index));
+        let offer = prime.as_limbs()[0] & suits.word();
+        for (place, chosen) in (0..).zip(chosen.iter_mut()) {
+            *chosen |= offer & Mask::equal(place, taken).word();
+        }
+        taken += suits.bit();
+    }
+    chosen.iter().map(|&prime| prime.into()).collect()
+}
+
+/// Odd numbers of about `width` bits, among them those of `form`.
+fn candidates(form: Form, width: usize) -> Box<dyn Iterator<Item = Limbs>> {
+    let power = whole::power_of_two;
+    let below_top = move |gap: Limbs| whole::difference(&power(width), &gap);
+    let both_signs =
+        move |sum: Limbs, bit: usize| [whole::sum(&sum, &power(bit)), whole::difference(&sum, &power(bit))];
+    match form {
+        // There is one of each width, so they shrink.
+        Form::Mersenne => {
+            Box::new((2..=width).rev().map(move |width| whole::difference(&power(width), &[1])))
+        }
+        Form::PseudoMersenne => Box::new(
+            (1..1u64 << (width / 2).min(32)).step_by(2).map(move |gap| below_top(Limbs::copy_of(&[gap]))),
+        ),
+        _ => {
+            let two_terms = (2..=width / 2).map(power);
+            let three_terms = (4..=width / 2)
+                .flat_map(move |top| (2..top - 1).flat_map(move |mid| both_signs(power(top), mid)));
+            Box::new(two_terms.chain(three_terms).flat_map(move |even| both_signs(even, 0)).map(below_top))
+        }
+    }
+}
+
+/// Bases of moduli of one special form, taken greedily. These have small factors, so the choice reveals
+/// something about the modulus.
+pub(super) fn of_form_vartime(request: Request, form: Form) -> Result<Bases> {
+    if matches!(form, Form::PowerOfTwo | Form::General) {
+        return refuse(
+            "RNS bases are generated from Mersenne, pseudo-Mersenne or generalised Mersenne numbers",
+        );
+    }
+    request.check_width(MAX_BASE_BITS / 4)?;
+    let (bits, width) = (limbs::bit_length_vartime(request.modulus), request.design.width);
+    check_size(bits.div_ceil(width), width)?;
+    // Coprime with `avoid`, with at least `least_count` moduli.
+    let take = |avoid: &[u64], least_count: usize| {
+        let (mut moduli, mut range) = (Vec::new(), Limbs::copy_of(&[1]));
+        for candidate in candidates(form, width) {
+            request.stop.check()?;
+            let candidate = whole::natural(&candidate);
+            let is_coprime = |other: &[u64]| whole::invert(other, &candidate).is_some();
+            if Form::of(&candidate) != form || !is_coprime(&range) || !is_coprime(avoid) {
+                continue;
+            }
+            range = Limbs::copy_of(limbs::trimmed(&whole::product(&range, candidate.as_limbs())));
+            moduli.push(candidate);
+            check_size(moduli.len(), width)?;
+            if moduli.len() >= least_count
+                && limbs::bit_length_vartime(&range) > request.range_bits(bits, moduli.len())
+            {
+                let width = whole::width(&moduli[0]);
+                return Ok(Base::of_coprime(moduli, width));
+            }
+        }
+        request.too_few()
+    };
+    let first = take(request.modulus, 1)?;
+    let second = take(first.range().as_limbs(), first.count())?;
+    Bases::new(first, second)
+}

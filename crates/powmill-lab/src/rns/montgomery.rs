@@ -1,0 +1,191 @@
+//! Montgomery's multiplication in RNS (Cucu-Laurenciu 2010, Algorithm 6), as a ring.
+//!
+//! An element is a number congruent to `x·M`, below the bound of [`super::range`], as a vector in each
+//! base. It is not reduced below `N`, and may equal a multiple of it: only `export` reduces.
+//! `N` need only be coprime with `M`, so it may be even.
+
+use powmill::{Backend, Natural};
+use powmill_core::buffer::Limbs;
+use powmill_core::error::Result;
+use powmill_core::kernel::Scalar;
+use powmill_core::natural::Divisor;
+use powmill_core::ring::{Parts, Ring};
+use powmill_core::stop::Stop;
+
+use super::channels::{Channels, Design, Tuning, Wide, Word, Work};
+use super::convert::Converter;
+use super::extension::{Extender, Link, Source};
+use super::{Base, Bases, Config, Extension, Rounding, refuse, whole};
+use crate::counting::Tally;
+
+pub(super) const SHARED_FACTOR: &str =
+    "the modulus shares a factor with the first RNS base, so Montgomery's method has no quotient there";
+
+/// The ring modulo the whole of `parts`. `tally` counts word products.
+pub(crate) fn ring<'a>(
+    parts: &'a Parts,
+    config: &Config,
+    backend: Backend,
+    tally: Tally<'a>,
+    stop: Stop,
+) -> Result<Box<dyn Ring + 'a>> {
+    tuned_ring(parts, config, (backend, Tuning::default()), [tally, Tally::OFF], stop)
+}
+
+/// The same, for comparisons. The second tally counts products of residues.
+pub(crate) fn tuned_ring<'a>(
+    parts: &Parts,
+    config: &Config,
+    (backend, tuning): (Backend, Tuning),
+    tallies: [Tally<'a>; 2],
+    stop: Stop,
+) -> Result<Box<dyn Ring + 'a>> {
+    let modulus = parts.value().as_limbs();
+    let bases = config.bases_in_range(modulus, backend, stop)?;
+    let (mut second, mut width) =
+        (bases.second.moduli().to_vec(), bases.first.width().max(bases.second.width()));
+    if config.second == Extension::Shenoy {
+        width = width.max(whole::width(&bases.redundant));
+        second.push(bases.redundant.clone());
+    }
+    let design = Design { backend, width, tuning };
+    Ok(if Word::takes(bases.first.moduli().iter().chain(&second)) {
+        Box::new(Montgomery::<Word>::new(modulus, config, (bases, &second), design, tallies, stop)?)
+    } else {
+        Box::new(Montgomery::<Wide>::new(modulus, config, (bases, &second), design, tallies, stop)?)
+    })
+}
+
+struct Montgomery<'a, C: Channels> {
+    first: C,
+    /// With the redundant channel, if there is one.
+    second: C,
+    forth: Extender<C>,
+    back: Extender<C>,
+    /// `-1/N` in the first base and `1/M` in the second. Both multiply `a·b/R`, so are scaled twice.
+    neg_inverse: Limbs,
+    range_inverse: Limbs,
+    /// `N/M` in the second base.
+    modulus_over_range: Limbs,
+    divisor: Divisor,
+    value_len: usize,
+    /// The elements that hold the numbers `M mod N`, `M² mod N` and 1.
+    one: Limbs,
+    range_squared: Limbs,
+    plain_one: Limbs,
+    second_base: Base,
+    converter: Converter,
+    tallies: [Tally<'a>; 2],
+}
+
+fn element<C: Channels>(first: &C, second: &C, value: &[u64]) -> Limbs {
+    let mut element = Limbs::resized(&first.residues(value), first.vector_len() + second.vector_len());
+    element[first.vector_len()..].copy_from_slice(&second.residues(value));
+    element
+}
+
+impl<'a, C: Channels> Montgomery<'a, C> {
+    fn new(
+        modulus: &[u64],
+        config: &Config,
+        (bases, second_moduli): (Bases, &[Natural]),
+        design: Design,
+        tallies: [Tally<'a>; 2],
+        stop: Stop,
+    ) -> Result<Self> {
+        let (first, second) = (C::new(bases.first.moduli(), design), C::new(second_moduli, design));
+        let range = bases.first.range().as_limbs();
+        let (Some(inverse), Some(range_inverse)) =
+            (first.invert(&first.constant(modulus)), second.invert(&second.constant(range)))
+        else {
+            return refuse(SHARED_FACTOR);
+        };
+        let forth = Extender::new(
+            config.first,
+            &Source::new(&bases.first, &first, design, stop)?,
+            &second,
+            Rounding::Down,
+        )?;
+        let source = Source::new(&bases.second, &second, design, stop)?;
+        let divisor = Divisor::new(Scalar::new(design.backend), modulus);
+        let one = divisor.rem(range, stop)?;
+        Ok(Self {
+            forth,
+            back: Extender::new(config.second, &source, &first, Rounding::Half)?,
+            converter: Converter::new(config.conversion, &source),
+            neg_inverse: first.scaled(first.negated(&inverse)),
+            modulus_over_range: second.times(&second.constant(modulus), &range_inverse),
+            range_inverse: second.scaled(range_inverse),
+            range_squared: element(&first, &second, &divisor.rem(&whole::product(&one, &one), stop)?),
+            one: element(&first, &second, &one),
+            plain_one: element(&first, &second, &[1]),
+            value_len: modulus.len(),
+            divisor,
+            first,
+            second,
+            second_base: bases.second,
+            tallies,
+        })
+    }
+
+    fn work<'s>(&'s self, scratch: &'s mut [u64]) -> Work<'s> {
+        Work { scratch, words: self.tallies[0], products: self.tallies[1] }
+    }
+
+    #[inline]
+    fn product(&self, acc: &mut [u64], by: Option<&[u64]>, scratch: &mut [u64]) {
+        let (first, second) = (&self.first, &self.second);
+        let (quotient, scratch) = scratch.split_at_mut(second.vector_len());
+        let (scratch, space) = scratch.split_at_mut(first.scratch_len());
+        let (x, y) = acc.split_at_mut(first.vector_len());
+        let (by, work) = (by.map(|by| by.split_at(x.len())), &mut self.work(scratch));
+
+        first.mul(x, by.map(|by| by.0), work);
+        second.mul(y, by.map(|by| by.1), work);
+        first.mul(x, Some(&self.neg_inverse), work);
+        self.forth.run(Link { from: first, to: second }, quotient, x, space, work);
+        second.mul_add(y, [&self.range_inverse, quotient, &self.modulus_over_range], work);
+        self.back.run(Link { from: second, to: first }, x, y, space, work);
+    }
+}
+
+impl<C: Channels> Ring for Montgomery<'_, C> {
+    fn entry_len(&self) -> usize {
+        self.one.len()
+    }
+
+    fn value_len(&self) -> usize {
+        self.value_len
+    }
+
+    fn scratch_len(&self) -> usize {
+        self.second.vector_len()
+            + self.first.scratch_len()
+            + self.forth.space_len().max(self.back.space_len())
+    }
+
+    fn one(&self, out: &mut [u64], _: &mut [u64]) {
+        out.copy_from_slice(&self.one);
+    }
+
+    fn import(&self, out: &mut [u64], values: &[u64], scratch: &mut [u64]) {
+        out.copy_from_slice(&element(&self.first, &self.second, &self.divisor.div_rem_to_end(values).1));
+        self.mul(out, &self.range_squared, scratch);
+    }
+
+    fn export(&self, values: &mut [u64], element: &[u64], scratch: &mut [u64]) {
+        let mut plain = Limbs::copy_of(element);
+        self.mul(&mut plain, &self.plain_one, scratch);
+        let residues = &plain[self.first.vector_len()..];
+        let value = self.converter.value(&self.second_base, &self.second, residues, &mut self.work(scratch));
+        values.copy_from_slice(&self.divisor.div_rem_to_end(&value).1);
+    }
+
+    fn mul(&self, acc: &mut [u64], by: &[u64], scratch: &mut [u64]) {
+        self.product(acc, Some(by), scratch);
+    }
+
+    fn square(&self, acc: &mut [u64], scratch: &mut [u64]) {
+        self.product(acc, None, scratch);
+    }
+}
