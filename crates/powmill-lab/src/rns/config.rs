@@ -99,6 +99,11 @@ impl Config {
         }
     }
 
+    /// Refuses what no modulus can cure.
+    pub(crate) fn check(&self) -> Result<()> {
+        generate::check(&self.moduli)
+    }
+
     /// The operands that its timing may reveal.
     pub(crate) fn exposes(&self) -> &'static [Operand] {
         if matches!(self.moduli, Moduli::OfForm(..)) { &[Operand::Modulus] } else { &[] }
@@ -106,6 +111,7 @@ impl Config {
 
     /// Bases that meet the precision and range conditions.
     pub(super) fn bases_in_range(&self, modulus: &[u64], backend: Backend, stop: Stop) -> Result<Bases> {
+        self.check()?;
         let request = |width: u32| {
             let design = Design { backend, width: width as usize, tuning: Tuning::default() };
             Request { modulus, first: self.first, design, stop }

@@ -10,7 +10,7 @@ use powmill_core::stop::Stop;
 
 use super::base::{MAX_BASE_BITS, check_size};
 use super::channels::{Channels, Design, Word};
-use super::{Base, Bases, Extension, Form, refuse, whole};
+use super::{Base, Bases, Extension, Form, Moduli, refuse, whole};
 
 /// The narrowest generated moduli.
 const MIN_WIDTH: usize = 8;
@@ -30,19 +30,31 @@ impl Request<'_> {
         bits + 3 + self.first.excess_bits(count, self.design.width)
     }
 
-    fn check_width(&self, most: usize) -> Result<()> {
-        match self.design.width {
-            width if (MIN_WIDTH..=most).contains(&width) => Ok(()),
-            width => refuse(format!("these RNS moduli have {MIN_WIDTH} to {most} bits, not {width}")),
-        }
-    }
-
     fn too_few<T>(&self) -> Result<T> {
         let width = self.design.width;
         refuse(format!(
             "there are too few coprime moduli of that kind and {width} bits for this modulus: choose wider ones"
         ))
     }
+}
+
+/// Refuses moduli that are not generated for any modulus.
+pub(super) fn check(moduli: &Moduli) -> Result<()> {
+    let (width, most) = match *moduli {
+        Moduli::Primes(width) => (width as usize, CHANNEL_BITS as usize),
+        Moduli::OfForm(Form::PowerOfTwo | Form::General, _) => {
+            return refuse(
+                "RNS bases are generated from Mersenne, pseudo-Mersenne or generalised Mersenne numbers",
+            );
+        }
+        Moduli::OfForm(_, width) => (width as usize, MAX_BASE_BITS / 4),
+        Moduli::Given(_) => return Ok(()),
+    };
+    if (MIN_WIDTH..=most).contains(&width) {
+        return Ok(());
+    }
+    let hint = if width > most && most < 64 { "; wider ones need a special form" } else { "" };
+    refuse(format!("these RNS moduli have {MIN_WIDTH} to {most} bits, not {width}{hint}"))
 }
 
 /// The primes of exactly `width` bits, largest first.
@@ -73,7 +85,6 @@ fn primes_of_width(width: usize) -> impl Iterator<Item = u64> {
 
 /// Bases of word-size primes. Which of them divide the modulus stays secret, and so does its bit length.
 pub(super) fn primes(request: Request) -> Result<Bases> {
-    request.check_width(CHANNEL_BITS as usize)?;
     let (bits, width) = (64 * request.modulus.len(), request.design.width);
     // Each is above 2^(width - 1), so no more than this many divide the modulus.
     let spare = bits / (width - 1);
@@ -143,12 +154,6 @@ fn candidates(form: Form, width: usize) -> Box<dyn Iterator<Item = Limbs>> {
 /// Bases of moduli of one special form, taken greedily. These have small factors, so the choice reveals
 /// something about the modulus.
 pub(super) fn of_form_vartime(request: Request, form: Form) -> Result<Bases> {
-    if matches!(form, Form::PowerOfTwo | Form::General) {
-        return refuse(
-            "RNS bases are generated from Mersenne, pseudo-Mersenne or generalised Mersenne numbers",
-        );
-    }
-    request.check_width(MAX_BASE_BITS / 4)?;
     let (bits, width) = (limbs::bit_length_vartime(request.modulus), request.design.width);
     check_size(bits.div_ceil(width), width)?;
     // Coprime with `avoid`, with at least `least_count` moduli.

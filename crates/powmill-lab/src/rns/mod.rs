@@ -31,6 +31,8 @@ mod generate;
 mod inspect;
 mod montgomery;
 mod range;
+#[cfg(test)]
+mod tests;
 mod whole;
 
 pub use base::Base;
