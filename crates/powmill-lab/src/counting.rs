@@ -3,6 +3,8 @@
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use powmill_core::ring::counting::Step;
+
 /// One step of an exponentiation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[non_exhaustive]
@@ -19,6 +21,20 @@ pub enum Operation {
     Add,
     /// A modular subtraction.
     Subtract,
+}
+
+impl Operation {
+    /// What several are called.
+    pub(crate) fn plural(self) -> &'static str {
+        match self {
+            Self::Square => "squarings",
+            Self::Multiply => "multiplications",
+            Self::PairedMultiply => "paired multiplications",
+            Self::HalfMultiply => "half-size multiplications",
+            Self::Add => "additions",
+            Self::Subtract => "subtractions",
+        }
+    }
 }
 
 /// Word products, counted where they are done.
@@ -60,6 +76,21 @@ impl<'a> Recorder<'a> {
     /// Appends to `sequence`.
     pub fn new(sequence: &'a Mutex<Vec<Operation>>) -> Self {
         Self(Some(sequence))
+    }
+
+    /// Whether anything is noted.
+    pub fn is_on(self) -> bool {
+        self.0.is_some()
+    }
+
+    /// What lets the engine's counting ring write here.
+    pub fn observer(self) -> impl Fn(Step) + Sync + 'a {
+        move |step| {
+            self.record(match step {
+                Step::Square => Operation::Square,
+                Step::Multiply => Operation::Multiply,
+            });
+        }
     }
 
     /// Notes one operation.

@@ -19,7 +19,6 @@ use std::fmt;
 use powmill::Operand;
 
 pub use blinding::Blinding;
-#[allow(unused_imports, reason = "the entry point that uses it comes next")]
 pub(crate) use power::Power;
 
 /// A method whose sequence of operations is the same for all secret exponents of one length.

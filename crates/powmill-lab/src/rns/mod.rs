@@ -42,7 +42,6 @@ pub use convert::Conversion;
 pub use extension::{Extension, Rounding};
 pub use form::Form;
 
-#[allow(unused_imports, reason = "its caller comes next")]
 pub(crate) use montgomery::ring;
 
 /// Refuses a choice, saying why.

@@ -18,5 +18,4 @@ pub(crate) use choices::Reduction;
 pub use choices::{BaseMethod, MontgomeryForm, Multiplication};
 pub(crate) use multiplier::Multiplier;
 pub(crate) use reducer::Reducer;
-#[expect(unused_imports, reason = "the entry point comes next")]
 pub(crate) use ring::Textbook;

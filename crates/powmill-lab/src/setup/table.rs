@@ -1,0 +1,158 @@
+//! The engine's fixed-base schemes, on any ring.
+
+use std::sync::Arc;
+
+use powmill::{Method, Natural};
+use powmill_core::buffer::{Buffer, Limbs};
+use powmill_core::error::Result;
+use powmill_core::inside;
+use powmill_core::natural::from_buffer;
+use powmill_core::pow::count::Count;
+use powmill_core::pow::fixed_base::AnyScheme;
+use powmill_core::pow::fixed_base::fill::fill;
+use powmill_core::pow::fixed_base::periodic::{Periodic, find_period_vartime};
+use powmill_core::pow::product::Work;
+use powmill_core::ring::counting::Counting;
+use powmill_core::ring::lookup::Lookup;
+use powmill_core::ring::{Ring, new_element};
+
+use super::check::Call;
+use super::power::{Outcome, Task};
+
+/// A table is planned anew once it has to serve this many times the powers that it was planned for.
+const OUTGROWN: u64 = 8;
+
+/// What a table must serve.
+#[derive(Clone, Copy)]
+pub(super) struct Need {
+    /// The longest exponent.
+    pub bits: usize,
+    /// The powers at hand.
+    pub rows: u64,
+    /// The powers that the caller expects in all, or 0.
+    pub expected: u64,
+}
+
+impl Need {
+    pub fn of_one(task: &Task) -> Self {
+        Self { bits: task.exp.bits, rows: 1, expected: 0 }
+    }
+}
+
+/// Powers of one base, in the form of one arithmetic.
+pub(super) struct Table {
+    base: Natural,
+    modulus: Natural,
+    bits: usize,
+    uses: u64,
+    scheme: AnyScheme,
+    entries: Buffer,
+    building: Count,
+}
+
+/// The last table built, and the powers asked of its base.
+#[derive(Clone, Default)]
+pub(super) struct Shelf {
+    table: Option<Arc<Table>>,
+    served: u64,
+}
+
+impl Call<'_> {
+    pub fn has_fixed_base(&self) -> bool {
+        use Method::{Bgmw, Comb, M0m1, Periodic, Radix};
+        matches!(
+            inside::method(&self.setup.options),
+            Radix { .. } | Comb { .. } | Bgmw { .. } | M0m1 { .. } | Periodic
+        )
+    }
+
+    /// The table for the base of `task`, kept or new, if the method has one.
+    pub fn table(
+        &self,
+        ring: Option<&dyn Ring>,
+        task: &Task,
+        (shelf, need): (&mut Shelf, Need),
+    ) -> Result<Option<Arc<Table>>> {
+        let Some(ring) = ring.filter(|_| self.has_fixed_base()) else { return Ok(None) };
+        let base = from_buffer(task.parts.reduce(self.kernel(), &self.residue(task, false)?, self.stop())?);
+        if shelf.table.as_ref().is_none_or(|table| table.base != base || table.modulus != *task.parts.value())
+        {
+            *shelf = Shelf::default();
+        }
+        shelf.served += need.rows;
+        let bits = shelf.table.as_ref().map_or(1, |table| table.bits).max(need.bits);
+        let uses = shelf.served.max(need.expected);
+        // The old table goes first, so that the two are never held together.
+        shelf.table.take_if(|table| table.bits < bits || table.uses.saturating_mul(OUTGROWN) <= uses);
+        if shelf.table.is_none() {
+            shelf.table = Some(Arc::new(Table::build(self, ring, task, base, (bits, uses))?));
+        }
+        Ok(shelf.table.clone())
+    }
+}
+
+impl Table {
+    fn build(
+        call: &Call,
+        ring: &dyn Ring,
+        task: &Task,
+        base: Natural,
+        (bits, uses): (usize, u64),
+    ) -> Result<Self> {
+        let (options, ring, len) = (&call.setup.options, &Counting::new(ring), ring.entry_len());
+        let mut work = Work::new(ring, Lookup::Direct, call.stop());
+        let [mut element, mut inverse] = [(); 2].map(|()| new_element(ring));
+        ring.import(&mut element, base.as_limbs(), &mut work.scratch);
+
+        let demand = inside::scalar_demand(call.engine_like(ring), bits, uses, options);
+        let scheme = if inside::method(options) == Method::Periodic {
+            let most = bits.min(inside::memory(options) / (8 * len));
+            let period = find_period_vartime(&mut work, &element, most)?;
+            demand.keep(AnyScheme::Periodic(Periodic { bits, period }))?.scheme
+        } else {
+            demand.choose()?.scheme
+        };
+        if let AnyScheme::M0m1(_) = scheme {
+            let value =
+                inside::inverse(base.as_limbs(), "the m0m1 method", task.parts, call.kernel(), options)?;
+            ring.import(&mut inverse, &value, &mut work.scratch);
+        }
+
+        let mut entries = Buffer::try_zero(scheme.entries().saturating_mul(len))?;
+        scheme.seed(&mut work, &mut element, &mut inverse, &mut |index, seed| {
+            entries[index * len..][..len].copy_from_slice(seed);
+            call.stop().check()
+        })?;
+        fill(ring, scheme.rows(), &mut entries[..scheme.rows().entries() * len], call.stop())?;
+        let building = Count { squarings: ring.squarings(), multiplications: ring.multiplications() };
+        Ok(Self { base, modulus: task.parts.value().clone(), bits, uses, scheme, entries, building })
+    }
+
+    /// The power for an exponent that the table covers.
+    pub fn power(&self, call: &Call, ring: &dyn Ring, task: &Task) -> Result<Outcome> {
+        let options = &call.setup.options;
+        let mut work = Work::new(ring, call.engine_like(ring).lookup(options), call.stop());
+        let recoded =
+            self.scheme.recode(&Limbs::resized(task.exp.limbs, self.bits.div_ceil(64)), call.stop())?;
+        let power =
+            self.scheme.evaluate(&mut work, &self.entries, &[&recoded], 0..self.scheme.parts(&recoded))?;
+        let mut value = work.export(&power.into_element());
+        if task.exp.negative {
+            value = inside::inverse(&value, "a negative exponent", task.parts, call.kernel(), options)?;
+        }
+        Ok(Outcome { result: from_buffer(value), method: self.scheme.method().to_string() })
+    }
+
+    /// Its lines in a trace.
+    pub fn describe(&self) -> String {
+        let (entries, bytes) = (self.scheme.entries(), 8 * self.entries.len());
+        let Self { bits, building, .. } = self;
+        let text = format!(
+            "table: {entries} entries, {bytes} bytes, for {bits}-bit exponents\nbuilding it: {building}"
+        );
+        match self.scheme.period() {
+            Some(period) => format!("{text}\nrepeat: offset {}, period {}", period.offset, period.length),
+            None => text,
+        }
+    }
+}

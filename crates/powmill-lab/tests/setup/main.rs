@@ -1,0 +1,8 @@
+//! `Setup` against the engine. One test program, so that it is linked once.
+
+mod batches;
+mod combinations;
+mod meaning;
+mod refusals;
+mod support;
+mod traces;
