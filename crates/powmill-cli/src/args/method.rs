@@ -2,6 +2,7 @@
 
 use clap::{Args, ValueEnum};
 use powmill::Method;
+use powmill_lab::Regular;
 
 use crate::failure::{Result, fail};
 
@@ -51,6 +52,12 @@ enum Name {
     Clnw,
     Vlnw,
     Chain,
+    MultiplyAlways,
+    SquareAlways,
+    SquareMultiplyAlways,
+    Ladder,
+    LadderCm,
+    HalfSplit,
     Radix,
     Comb,
     Bgmw,
@@ -76,11 +83,31 @@ impl From<Windowing> for powmill::Windowing {
 }
 
 impl MethodFlags {
+    /// The regular method, if one is named.
+    pub fn regular(&self) -> Option<Regular> {
+        Some(match self.method? {
+            Name::MultiplyAlways => Regular::MultiplyAlways,
+            Name::SquareAlways => Regular::SquareAlways,
+            Name::SquareMultiplyAlways => Regular::SquareMultiplyAlways,
+            Name::Ladder => Regular::Ladder,
+            Name::LadderCm => Regular::LadderCm,
+            Name::HalfSplit => Regular::HalfSplit,
+            _ => return None,
+        })
+    }
+
+    /// The engine's method, which is `Auto` beside a regular one.
     pub fn method(&self) -> Result<Method> {
         let Self { window, lookahead, radix, teeth, blocks, m0, m1, .. } = *self;
         let windowing = self.windowing.map(Into::into);
         let (method, takes): (Method, &[&str]) = match self.method.unwrap_or(Name::Auto) {
-            Name::Auto => (Method::Auto, &[]),
+            Name::Auto
+            | Name::MultiplyAlways
+            | Name::SquareAlways
+            | Name::SquareMultiplyAlways
+            | Name::Ladder
+            | Name::LadderCm
+            | Name::HalfSplit => (Method::Auto, &[]),
             Name::FixedWindow => (Method::FixedWindow { window }, &["--window"]),
             Name::SmallBase => (Method::SmallBase, &[]),
             Name::Binary => (Method::Binary, &[]),
@@ -110,15 +137,14 @@ impl MethodFlags {
         ];
         match given.iter().find(|(flag, given)| *given && !takes.contains(flag)) {
             None => Ok(method),
-            Some((flag, _)) => refuse(flag, &method, takes),
+            Some((flag, _)) => refuse(flag, self.regular().map_or(method.name(), Regular::name), takes),
         }
     }
 }
 
-fn refuse<T>(flag: &str, method: &Method, takes: &[&str]) -> Result<T> {
-    let name = method.name();
-    fail(match (method, takes) {
-        (Method::Auto, _) => format!("{flag} needs a --method that takes it"),
+fn refuse<T>(flag: &str, name: &str, takes: &[&str]) -> Result<T> {
+    fail(match (name, takes) {
+        ("auto", _) => format!("{flag} needs a --method that takes it"),
         (_, []) => format!("--method {name} does not take {flag}; it has no parameters"),
         _ => format!("--method {name} does not take {flag}; it takes {}", takes.join(", ")),
     })
@@ -146,7 +172,7 @@ impl ProductFlags {
     pub fn method(&self) -> Result<Method> {
         match (self.method.unwrap_or(ProductName::Auto), self.window) {
             (ProductName::Auto, None) => Ok(Method::Auto),
-            (ProductName::Auto, Some(_)) => refuse("--window", &Method::Auto, &[]),
+            (ProductName::Auto, Some(_)) => refuse("--window", "auto", &[]),
             (ProductName::Straus, window) => Ok(Method::Straus { window }),
             (ProductName::Pippenger, window) => Ok(Method::Pippenger { window }),
         }

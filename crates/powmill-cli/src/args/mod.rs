@@ -1,5 +1,6 @@
 //! The command line.
 
+mod lab;
 mod method;
 mod redact;
 mod settings;
@@ -70,6 +71,8 @@ pub struct Pow {
     pub structure: Structure,
     #[command(flatten)]
     pub method: MethodFlags,
+    #[command(flatten)]
+    pub lab: lab::LabFlags,
 }
 
 #[derive(Args)]
@@ -87,7 +90,7 @@ pub struct Batch {
     #[arg(long = "mod", value_name = "M", allow_hyphen_values = true, value_parser = number)]
     pub modulus: Option<String>,
     /// Take base and modulus from a file that `table build` wrote
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["exp", "factors", "MethodFlags"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["exp", "factors", "MethodFlags", "LabFlags"])]
     pub table: Option<PathBuf>,
     /// Print `error: ...` in place of a bad row and go on; the exit status is then 2
     #[arg(long)]
@@ -101,6 +104,8 @@ pub struct Batch {
     pub structure: Structure,
     #[command(flatten)]
     pub method: MethodFlags,
+    #[command(flatten)]
+    pub lab: lab::LabFlags,
 }
 
 #[derive(Args)]

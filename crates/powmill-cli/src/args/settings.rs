@@ -68,20 +68,24 @@ impl Settings {
         if let Some(threads) = self.threads {
             options = options.threads(threads);
         }
-        if self.explain {
-            let (seen, progress) = (Mutex::new(HashSet::new()), progress.clone());
-            options = options.explain(move |plan| {
-                let plan = plan.to_string();
-                let mut seen = seen.lock().unwrap_or_else(PoisonError::into_inner);
-                if !seen.contains(&plan) {
-                    let gap = if seen.is_empty() { "" } else { "\n" };
-                    progress.suspend(|| tell(format_args!("{gap}{}", plan.trim_end())));
-                    seen.insert(plan);
-                }
-            });
+        if let Some(show) = self.explainer(progress) {
+            options = options.explain(move |plan| show(plan.to_string()));
         }
         Backend::current()?;
         Ok(options)
+    }
+
+    /// Under `--explain`, what shows each distinct report once.
+    pub fn explainer(&self, progress: &Progress) -> Option<impl Fn(String) + Send + Sync + use<>> {
+        let (seen, progress) = (Mutex::new(HashSet::new()), progress.clone());
+        self.explain.then_some(move |report: String| {
+            let mut seen = seen.lock().unwrap_or_else(PoisonError::into_inner);
+            if !seen.contains(&report) {
+                let gap = if seen.is_empty() { "" } else { "\n" };
+                progress.suspend(|| tell(format_args!("{gap}{}", report.trim_end())));
+                seen.insert(report);
+            }
+        })
     }
 }
 

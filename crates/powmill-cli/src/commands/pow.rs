@@ -6,10 +6,15 @@ use crate::number;
 use crate::progress::Progress;
 
 pub fn run(args: &Pow) -> Result<()> {
-    let hex = args.settings.hex;
-    let options = args.settings.options(args.method.method()?, &Progress::hidden())?;
+    let (hex, progress) = (args.settings.hex, Progress::hidden());
+    let options = args.settings.options(args.method.method()?, &progress)?;
+    let lab = args.lab.choices(&args.method, &args.structure, &args.settings, &progress)?;
     let base = number::argument("BASE", &args.base, hex)?;
     let exp = number::argument("EXP", &args.exp, hex)?;
     let modulus = args.structure.modulus("MOD", &args.modulus, hex)?;
-    number::print_result(&modulus.pow_with(&base, &exp, &options)?, hex)
+    let power = match lab {
+        Some(setup) => setup(&options).pow(&base, &exp, &modulus)?,
+        None => modulus.pow_with(&base, &exp, &options)?,
+    };
+    number::print_result(&power, hex)
 }

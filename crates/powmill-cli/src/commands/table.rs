@@ -10,6 +10,9 @@ use crate::progress::Progress;
 use crate::{number, output};
 
 pub fn build(args: &TableBuild) -> Result<()> {
+    if let Some(method) = args.method.regular() {
+        return fail(format!("the {method} method builds no table for a fixed base"));
+    }
     let hex = args.settings.hex;
     let options = args.settings.options(args.method.method()?, &Progress::hidden())?.batch_calls();
     let base = number::argument("--base", &args.base, hex)?;

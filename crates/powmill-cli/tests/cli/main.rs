@@ -4,6 +4,7 @@ mod batch;
 mod chain;
 mod commands;
 mod file_forms;
+mod lab;
 mod methods;
 mod output_files;
 mod pipes;

@@ -1,8 +1,9 @@
-//! What computes a batch: the library's planner, or a table from a file.
+//! What computes a batch: the library's planner, a table from a file, or the laboratory.
 
 use std::path::Path;
 
 use powmill::{Batch, Error, FixedBase, Natural, Options, Row};
+use powmill_lab::Setup;
 
 use crate::failure::{Context, Result, fail};
 use crate::rows::{Power, Shared};
@@ -10,14 +11,15 @@ use crate::rows::{Power, Shared};
 pub enum Engine {
     Batch(Box<Batch>),
     Table(Box<FixedBase>),
+    Lab(Box<Setup>),
 }
 
 impl Engine {
     pub fn run(&mut self, powers: &[Power]) -> Result<Vec<Result<Natural, Error>>> {
+        let rows = || powers.iter().map(|row| Row::new(row.base, row.exp, row.modulus)).collect::<Vec<_>>();
         Ok(match self {
-            Self::Batch(batch) => batch.run(
-                &powers.iter().map(|row| Row::new(row.base, row.exp, row.modulus)).collect::<Vec<_>>(),
-            )?,
+            Self::Batch(batch) => batch.run(&rows())?,
+            Self::Lab(setup) => setup.pow_batch(&rows())?,
             Self::Table(table) => table.pow_batch(&powers.iter().map(|row| row.exp).collect::<Vec<_>>())?,
         })
     }

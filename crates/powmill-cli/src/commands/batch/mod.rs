@@ -21,6 +21,8 @@ pub fn run(args: &args::Batch) -> Result<()> {
     let source = Source::open(args.file.as_deref())?;
     let progress = Progress::of(&source);
     let mut options = settings.options(args.method.method()?, &progress)?;
+    let lab = args.lab.choices(&args.method, &args.structure, settings, &progress)?;
+    lab.as_ref().map(|setup| setup(&options).check()).transpose()?;
     let threads = options.thread_count()?;
     let mut shared = shared_operands(args)?;
     let mut output = Output::open(args.output.as_deref(), args.file.as_deref())?;
@@ -35,9 +37,10 @@ pub fn run(args: &args::Batch) -> Result<()> {
     if let Some(rows) = reader.estimated_rows() {
         options = options.uses(rows.max(1));
     }
-    let engine = match table {
-        Some(table) => Engine::Table(table),
-        None => Engine::Batch(Box::new(Batch::new(&options)?)),
+    let engine = match (table, lab) {
+        (Some(table), _) => Engine::Table(table),
+        (None, Some(setup)) => Engine::Lab(Box::new(setup(&options))),
+        (None, None) => Engine::Batch(Box::new(Batch::new(&options)?)),
     };
     let may_share = [settings.is_public(Column::Base), settings.is_public(Column::Exp), true];
     let parser = Parser { layout, may_share, make_modulus: args.structure.constructor() };

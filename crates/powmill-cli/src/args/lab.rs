@@ -1,0 +1,189 @@
+//! `--arith`, `--mul` and blinding: the flags that take a power from the engine to the laboratory.
+
+use clap::{Args, ValueEnum};
+use powmill::Options;
+use powmill_lab::{Arithmetic, BaseMethod, Blinding, MontgomeryForm, Multiplication, Setup, rns};
+
+use super::{MethodFlags, Settings, Structure, number};
+use crate::failure::{Result, fail};
+use crate::number::natural_argument;
+use crate::progress::Progress;
+
+#[derive(Args)]
+#[command(next_help_heading = "Laboratory (for comparing methods; slower than the defaults)")]
+pub struct LabFlags {
+    /// How numbers are held and products reduced
+    #[arg(long, value_name = "NAME", ignore_case = true)]
+    arith: Option<Arith>,
+    /// The form of the reduction, for --arith montgomery [default: word-by-word]
+    #[arg(long, value_name = "FORM", ignore_case = true)]
+    montgomery: Option<Form>,
+    /// Bits in each modulus of the bases, for --arith rns-... [default: 28]
+    #[arg(long, value_name = "BITS")]
+    channel_bits: Option<u32>,
+    /// Use moduli of this form, not primes; it allows channels over 28 bits and needs a public modulus
+    #[arg(long, value_name = "FORM", ignore_case = true, requires = "channel_bits")]
+    channel_form: Option<Channel>,
+    /// How numbers are multiplied and squared
+    #[arg(long, value_name = "NAME", ignore_case = true)]
+    mul: Option<Mul>,
+    /// The length in 64-bit words at which splitting stops, for --mul karatsuba
+    #[arg(long, value_name = "WORDS")]
+    break_point: Option<u32>,
+    /// What multiplies at the break-point, for --mul karatsuba [default: classical]
+    #[arg(long, value_name = "NAME", ignore_case = true)]
+    base_method: Option<Base>,
+    /// Blind the base of a regular method; E is the inverse of the exponent, as in RSA
+    #[arg(long, value_name = "E", allow_hyphen_values = true, value_parser = number)]
+    blind_message: Option<String>,
+    /// Add a random multiple of the group's order to the exponent of a regular method
+    #[arg(long, value_name = "ORDER", allow_hyphen_values = true, value_parser = number)]
+    blind_exp_multiple: Option<String>,
+    /// Split the exponent of a regular method into two random factors modulo the group's order
+    #[arg(long, value_name = "ORDER", allow_hyphen_values = true, value_parser = number)]
+    #[arg(conflicts_with = "blind_exp_multiple")]
+    blind_exp_inverse: Option<String>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Arith {
+    Auto,
+    Montgomery,
+    Barrett,
+    Classical,
+    RnsBajardShenoy,
+    RnsKawamura,
+    RnsPosch,
+    RnsMrs,
+    RnsDiophantine,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Form {
+    WholeNumber,
+    WordByWord,
+    Interleaved,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Channel {
+    Mersenne,
+    PseudoMersenne,
+    GeneralisedMersenne,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Mul {
+    Auto,
+    Classical,
+    Comba,
+    Karatsuba,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Base {
+    Classical,
+    Comba,
+}
+
+impl LabFlags {
+    /// What makes the setup from the options, unless nothing is named that the engine lacks.
+    pub fn choices(
+        &self,
+        method: &MethodFlags,
+        structure: &Structure,
+        settings: &Settings,
+        progress: &Progress,
+    ) -> Result<Option<impl Fn(&Options) -> Setup>> {
+        let (arithmetic, multiplication) = (self.arithmetic()?, self.multiplication()?);
+        let (regular, blinding) = (method.regular(), self.blinding(settings.hex)?);
+        if (regular, &arithmetic, multiplication) == (None, &Arithmetic::Auto, Multiplication::Auto)
+            && blinding.is_none()
+        {
+            return Ok(None);
+        }
+        if !structure.factors.is_empty() {
+            return fail(
+                "--factors is for the engine's own arithmetic; --arith, --mul and the regular methods \
+                 work on the whole modulus",
+            );
+        }
+        Ok(Some(move |options: &Options| {
+            let mut setup = Setup::new(options).arithmetic(arithmetic.clone()).multiplication(multiplication);
+            if let Some(method) = regular {
+                setup = setup.regular(method);
+            }
+            if let Some(show) = settings.explainer(progress) {
+                setup = setup.explain(move |trace| show(trace.to_string()));
+            }
+            setup.blinding(blinding.clone().unwrap_or_default())
+        }))
+    }
+
+    fn arithmetic(&self) -> Result<Arithmetic> {
+        let form = self.montgomery.map(|form| match form {
+            Form::WholeNumber => MontgomeryForm::WholeNumber,
+            Form::WordByWord => MontgomeryForm::WordByWord,
+            Form::Interleaved => MontgomeryForm::Interleaved,
+        });
+        let arithmetic = match self.arith.unwrap_or(Arith::Auto) {
+            Arith::Auto => Arithmetic::Auto,
+            Arith::Montgomery => Arithmetic::Montgomery { form },
+            Arith::Barrett => Arithmetic::Barrett,
+            Arith::Classical => Arithmetic::Classical,
+            Arith::RnsBajardShenoy => Arithmetic::Rns(rns::Config::BAJARD_SHENOY),
+            Arith::RnsKawamura => Arithmetic::Rns(rns::Config::KAWAMURA),
+            Arith::RnsPosch => Arithmetic::Rns(rns::Config::POSCH),
+            Arith::RnsMrs => Arithmetic::Rns(rns::Config::MIXED_RADIX),
+            Arith::RnsDiophantine => Arithmetic::Rns(rns::Config::DIOPHANTINE),
+        };
+        if form.is_some() && !matches!(arithmetic, Arithmetic::Montgomery { .. }) {
+            return fail("--montgomery needs --arith montgomery");
+        }
+        match (arithmetic, self.channel_bits) {
+            (arithmetic, None) => Ok(arithmetic),
+            (Arithmetic::Rns(config), Some(bits)) => Ok(Arithmetic::Rns(config.moduli(self.moduli(bits)))),
+            _ => fail("--channel-bits needs one of the rns arithmetics"),
+        }
+    }
+
+    fn moduli(&self, bits: u32) -> rns::Moduli {
+        let form = match self.channel_form {
+            None => return rns::Moduli::Primes(bits),
+            Some(Channel::Mersenne) => rns::Form::Mersenne,
+            Some(Channel::PseudoMersenne) => rns::Form::PseudoMersenne,
+            Some(Channel::GeneralisedMersenne) => rns::Form::GeneralisedMersenne,
+        };
+        rns::Moduli::OfForm(form, bits)
+    }
+
+    fn multiplication(&self) -> Result<Multiplication> {
+        let base = self.base_method.map(|base| match base {
+            Base::Classical => BaseMethod::Classical,
+            Base::Comba => BaseMethod::Comba,
+        });
+        match self.mul.unwrap_or(Mul::Auto) {
+            Mul::Karatsuba => Ok(Multiplication::Karatsuba { break_point: self.break_point, base }),
+            _ if self.break_point.is_some() => fail("--break-point needs --mul karatsuba"),
+            _ if base.is_some() => fail("--base-method needs --mul karatsuba"),
+            Mul::Auto => Ok(Multiplication::Auto),
+            Mul::Classical => Ok(Multiplication::Classical),
+            Mul::Comba => Ok(Multiplication::Comba),
+        }
+    }
+
+    fn blinding(&self, hex: bool) -> Result<Option<Blinding>> {
+        let flags = [
+            ("--blind-message", &self.blind_message, Blinding::message as fn(_, _) -> _),
+            ("--blind-exp-multiple", &self.blind_exp_multiple, Blinding::exponent_multiple),
+            ("--blind-exp-inverse", &self.blind_exp_inverse, Blinding::exponent_inverse),
+        ];
+        let mut blinding: Option<Blinding> = None;
+        for (flag, text, add) in flags {
+            if let Some(text) = text {
+                blinding = Some(add(blinding.unwrap_or_default(), natural_argument(flag, text, hex)?));
+            }
+        }
+        Ok(blinding)
+    }
+}
