@@ -38,7 +38,8 @@ impl Scan<'_> {
     /// Whether `bit` is zero and may be seen to be.
     #[inline(always)]
     pub fn skips(self, bit: Mask) -> bool {
-        self.public && !bit.declassify("the caller released the exponent")
+        // Given `self.public && …`, the compiler tests the bit first.
+        (Mask::from_bit(u64::from(self.public)) & !bit).declassify("false unless the exponent is public")
     }
 
     #[inline(always)]
