@@ -16,6 +16,7 @@ mod findings;
 mod inputs;
 mod periodic;
 mod plot;
+mod regular;
 mod report;
 mod settings;
 #[cfg(test)]
@@ -45,7 +46,7 @@ struct Study {
     run: fn(&Bench) -> Result<Findings>,
 }
 
-const STUDIES: &[Study] = &[periodic::STUDY];
+const STUDIES: &[Study] = &[regular::STUDY, periodic::STUDY];
 
 /// The names of the studies, in the order that `all` runs them.
 pub const NAMES: &[&str] = &{
