@@ -13,15 +13,20 @@
 
 mod bench;
 mod findings;
+mod fixed_base;
 mod inputs;
+mod multiplication;
 mod periodic;
 mod plot;
+mod powers;
+mod reduction;
 mod regular;
 mod report;
 mod settings;
 #[cfg(test)]
 mod tests;
 mod timing;
+mod windows;
 
 use std::path::Path;
 use std::time::Instant;
@@ -46,7 +51,14 @@ struct Study {
     run: fn(&Bench) -> Result<Findings>,
 }
 
-const STUDIES: &[Study] = &[regular::STUDY, periodic::STUDY];
+const STUDIES: &[Study] = &[
+    multiplication::STUDY,
+    reduction::STUDY,
+    windows::STUDY,
+    regular::STUDY,
+    fixed_base::STUDY,
+    periodic::STUDY,
+];
 
 /// The names of the studies, in the order that `all` runs them.
 pub const NAMES: &[&str] = &{

@@ -1,0 +1,138 @@
+//! Table 4: times at the real sizes.
+
+use powmill::{ErrorKind, FixedBase};
+use powmill_core::error::Result;
+
+use super::printed::{Row, SIZES, TABLE_4};
+use super::shapes::{self, COMB, KINDS, LIM_LEE, M0M1, RADIX, kib};
+use crate::study::bench::Bench;
+use crate::study::findings::{Findings, NOISE, Table, Verdict, figure, percent, row, saving, span};
+use crate::study::plot::{Axis, Plot};
+use crate::study::powers::Powers;
+use crate::study::timing::Candidate;
+
+/// The seconds of each kind, where its table fitted.
+type Times = [Option<f64>; 4];
+
+fn time(bench: &Bench, powers: &Powers, row: &Row) -> Result<Times> {
+    let what = format!("Table 4, {}-bit exponents", row.exp_bits);
+    let mut tables = Vec::new();
+    for (kind, scheme) in shapes::of_row(row)? {
+        bench.step(&format!("{what}, building {}", scheme.method()))?;
+        let options = bench.options().vartime().single_calls().memory(bench.memory()).method(scheme.method());
+        match FixedBase::new(&powers.base, &powers.modulus, row.exp_bits, &options) {
+            Ok(table) => tables.push((kind, table)),
+            Err(error) if error.kind() == ErrorKind::OutOfMemory => {}
+            Err(error) => return Err(error),
+        }
+    }
+    let candidates = tables.iter().map(|(kind, table)| {
+        Candidate::new(KINDS[*kind], &powers.expected, |case| table.pow(&powers.exps[case]))
+    });
+    let seconds = bench.race(&what, bench.pick(0.01, 0.04), candidates.collect())?;
+    let mut times = [None; 4];
+    tables.iter().zip(seconds).for_each(|((kind, _), seconds)| times[*kind] = Some(seconds));
+    Ok(times)
+}
+
+pub fn table_4(bench: &Bench, findings: &mut Findings) -> Result<()> {
+    let mut table = Table::new(
+        "table-4",
+        "Table 4: times at about equal cost. The paper’s are from a Xeon E5-2650, on GMP.",
+        &[
+            "exponent bits",
+            "modulus bits",
+            "method",
+            "parameters",
+            "paper KiB",
+            "here KiB",
+            "paper kcycles",
+            "here µs",
+            "note",
+        ],
+    );
+    let (x, y) = (Axis::log("storage, MiB"), Axis::linear("microseconds"));
+    let mut plot = Plot::new("table-4", "Table 4: 256-bit exponents, 3072-bit modulus", x, y);
+    let (mut all, mut skipped) = (Vec::new(), 0);
+    for (exp_bits, modulus_bits) in SIZES {
+        let powers = Powers::random(bench, modulus_bits, exp_bits, bench.pick(7, 31))?;
+        for (row, cycles) in TABLE_4.iter().filter(|(row, _)| row.exp_bits == exp_bits) {
+            let times = time(bench, &powers, row)?;
+            for (kind, scheme) in shapes::of_row(row)? {
+                let (name, size) = (KINDS[kind], kib(&scheme, exp_bits));
+                let paper_kib = row.kib.get(kind).map_or(String::new(), f64::to_string);
+                let paper_time =
+                    cycles.get(kind).map_or(String::new(), |&cycles| figure(f64::from(cycles) / 1e3));
+                let (time, note) = times[kind]
+                    .map_or((String::new(), "skipped: over the memory budget"), |s| (figure(1e6 * s), ""));
+                table.push(row![
+                    exp_bits,
+                    modulus_bits,
+                    name,
+                    scheme.method(),
+                    paper_kib,
+                    figure(size),
+                    paper_time,
+                    time,
+                    note
+                ]);
+                match times[kind] {
+                    Some(seconds) if exp_bits == 256 => plot.measured(name, size / 1024.0, 1e6 * seconds),
+                    Some(_) => {}
+                    None => skipped += 1,
+                }
+            }
+            all.push(times);
+        }
+    }
+    if skipped > 0 {
+        findings.setting.push(format!(
+            "Skipped: {skipped} of the {} tables of Table 4, each over the memory budget of {} MiB (--memory).",
+            table.rows.len(),
+            figure(bench.memory() as f64 / f64::from(1 << 20))
+        ));
+    }
+    findings.tables.push(table);
+    findings.plots.extend((!plot.series.is_empty()).then_some(plot));
+    judge(&all, findings);
+    Ok(())
+}
+
+fn judge(all: &[Times], findings: &mut Findings) {
+    let none = || "No row had its tables within the memory budget.".to_owned();
+    let printed = || {
+        TABLE_4.iter().map(|(_, cycles)| f64::from(cycles[M0M1]) / f64::from(cycles[COMB].min(cycles[RADIX])))
+    };
+    let worst = printed().fold(1.0, f64::max);
+    let rival = |times: &Times| [times[COMB], times[RADIX]].into_iter().flatten().reduce(f64::min);
+    let ratios: Vec<f64> = all.iter().filter_map(|times| Some(times[M0M1]? / rival(times)?)).collect();
+    findings.claim(
+        format!(
+            "m0m1 takes {} times the time of the faster of the comb and the radix method (Table 4).",
+            span(printed(), figure)
+        ),
+        match ratios.len() {
+            0 => none(),
+            rows => format!(
+                "{} times, over {rows} of the {} rows.",
+                span(ratios.iter().copied(), figure),
+                all.len()
+            ),
+        },
+        Verdict::of_cases(ratios.iter().map(|&ratio| ratio <= worst + NOISE)),
+    );
+    let savings: Vec<f64> =
+        all.iter().filter_map(|times| Some(saving(times[M0M1]?, times[LIM_LEE]?))).collect();
+    findings.claim(
+        "The times confirm that m0m1 has the best trade of storage against speed.",
+        match savings.len() {
+            0 => none(),
+            rows => format!(
+                "In no more storage, Lim-Lee is faster in {} of {rows} rows; it saves {}% of the time.",
+                savings.iter().filter(|&&saved| saved > NOISE).count(),
+                span(savings.iter().copied(), percent)
+            ),
+        },
+        Verdict::of_cases(savings.iter().map(|&saved| saved <= NOISE)),
+    );
+}

@@ -1,0 +1,41 @@
+//! Joseph (2005), chapters 5 and 7: window methods, addition chains, and the headline result.
+
+mod counts;
+mod printed;
+#[cfg(test)]
+mod tests;
+mod times;
+mod way;
+mod weights;
+
+use powmill_core::error::Result;
+
+use super::Study;
+use super::bench::Bench;
+use super::findings::Findings;
+
+pub(super) const STUDY: Study = Study {
+    name: "windows",
+    title: "Windows and addition chains",
+    source: "Joseph 2005, Tables 5.2 to 5.8, 7.1 and 7.2, and Figures 5.1 and 5.6 to 5.12",
+    seconds: (4.0, 25.0),
+    run,
+};
+
+fn run(bench: &Bench) -> Result<Findings> {
+    let mut findings = Findings::default();
+    findings.setting.push(format!(
+        "Operations are counted while each method runs, on a one-word modulus. Exponents are random with the top bit \
+         set; Tables 5.2 to 5.8 take {} of each length. P, S, M and T are precomputations, squarings, multiplications \
+         and their total. Times are on the portable kernel, which is compiled Rust as the thesis’s code was compiled \
+         C. MIRACL is not run: both columns of Table 7.1 are built from our parts.",
+        counts::SAMPLES
+    ));
+    times::headline(bench, &mut findings)?;
+    counts::tables(bench, &mut findings)?;
+    counts::table_5_5(bench, &mut findings)?;
+    counts::best_windows(bench, &mut findings)?;
+    weights::curves(bench, &mut findings)?;
+    times::figure_5_12(bench, &mut findings)?;
+    Ok(findings)
+}

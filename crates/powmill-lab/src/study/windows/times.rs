@@ -1,0 +1,207 @@
+//! Figure 5.12, and the headline comparison of Tables 7.1 and 7.2.
+
+use powmill::{Backend, Natural, Windowing};
+use powmill_core::error::Result;
+use powmill_core::inside::parts;
+use powmill_core::kernel::Scalar;
+use powmill_core::pow::windows::Shape;
+use powmill_core::ring::{Ring, new_scratch};
+
+use super::printed::{PRODUCT_MICROSECONDS, SIZES, TABLE_7_2};
+use super::way::{COMPARED, Ready, Way};
+use crate::counting::Tally;
+use crate::study::bench::Bench;
+use crate::study::findings::{Findings, Table, Verdict, figure, percent, row, saving, span};
+use crate::study::plot::{Axis, Plot};
+use crate::study::powers::Powers;
+use crate::study::timing::Candidate;
+use crate::textbook::{BaseMethod, MontgomeryForm, Multiplication, Reduction, Textbook};
+
+/// Table 7.2's times are in proportion to its counts, so its modulus is the same in every row.
+const HEADLINE_BITS: usize = 2048;
+/// Karatsuba on Comba with the thesis's break-point of 256 bits: three levels at 2048 bits.
+const PROPOSED: Multiplication =
+    Multiplication::Karatsuba { break_point: Some(4), base: Some(BaseMethod::Comba) };
+const CASES: usize = 15;
+
+fn ring<'a>(
+    bench: &Bench,
+    multiplication: Multiplication,
+    backend: Backend,
+    powers: &'a Powers,
+) -> Result<Textbook<'a>> {
+    let arithmetic = (Reduction::Montgomery(MontgomeryForm::WordByWord), multiplication);
+    Textbook::new(arithmetic, parts(&powers.modulus), Scalar::new(backend), Tally::OFF, bench.stop())
+}
+
+fn candidate<'a>(
+    bench: &'a Bench,
+    name: &str,
+    way: Way,
+    ring: Textbook<'a>,
+    powers: &'a Powers,
+) -> Result<Candidate<'a>> {
+    let ready: Vec<Ready> =
+        powers.exps.iter().map(|exp| way.ready(exp, bench.stop())).collect::<Result<_>>()?;
+    Ok(Candidate::new(name, &powers.expected, move |case| ready[case].pow(&ring, powers, bench.stop())))
+}
+
+pub fn headline(bench: &Bench, findings: &mut Findings) -> Result<()> {
+    let caption = format!(
+        "Table 7.2, with a {HEADLINE_BITS}-bit modulus and Montgomery’s reduction. MIRACL’s configuration is classical \
+         multiplication and VLNW with k = 5, q = 2; the proposed one is 3-level Karatsuba on Comba and CLNW with k = 5, 6, 7."
+    );
+    let columns = [
+        "exponent bits",
+        "configuration",
+        "paper ms",
+        "here ms",
+        "paper operations",
+        "here operations",
+        "paper saving, %",
+        "here saving, %",
+    ];
+    let mut table = Table::new("table-7-2", caption, &columns);
+    let (x, y) = (Axis::doubling("exponent bits"), Axis::linear("time saved, %"));
+    let mut plot = Plot::new("table-7-2", "Table 7.2: time saved over MIRACL’s configuration", x, y);
+    let (mut claimed, mut measured, mut windows_alone) = (Vec::new(), Vec::new(), Vec::new());
+    for printed in &TABLE_7_2 {
+        let miracl = Way::Windows(Shape::new(Windowing::Vlnw, 5, Some(2))?);
+        let proposed = Way::Windows(Shape::new(Windowing::Clnw, printed.window, None)?);
+        let configurations = [
+            ("MIRACL’s", miracl, Multiplication::Classical),
+            ("proposed", proposed, PROPOSED),
+            ("its windows alone", proposed, Multiplication::Classical),
+            ("its multiplication alone", miracl, PROPOSED),
+        ];
+        let bits = printed.exp_bits;
+        let (powers, small) =
+            (Powers::random(bench, HEADLINE_BITS, bits, CASES)?, Powers::random(bench, 64, bits, 200)?);
+        let mut candidates = Vec::new();
+        for (name, way, multiplication) in configurations {
+            candidates.push(candidate(
+                bench,
+                name,
+                way,
+                ring(bench, multiplication, Backend::Portable, &powers)?,
+                &powers,
+            )?);
+        }
+        let seconds = bench.race(&format!("Table 7.2, {bits}-bit exponents"), 0.12, candidates)?;
+        for (i, (name, way, _)) in configurations.into_iter().enumerate() {
+            let paper = printed.milliseconds.get(i).map(|&ms| {
+                [
+                    ms.to_string(),
+                    printed.products[i].to_string(),
+                    percent(saving(printed.milliseconds[0], ms)),
+                ]
+            });
+            let ([ms, products, paper_saved], saved) =
+                (paper.unwrap_or_default(), saving(seconds[0], seconds[i]));
+            table.push(row![
+                bits,
+                name,
+                ms,
+                figure(1e3 * seconds[i]),
+                products,
+                figure(way.total(bench, &small)?),
+                paper_saved,
+                percent(saved)
+            ]);
+            if i > 0 {
+                plot.measured(name, bits as f64, 100.0 * saved);
+            }
+        }
+        let paper = saving(printed.milliseconds[0], printed.milliseconds[1]);
+        plot.printed("proposed", bits as f64, 100.0 * paper);
+        claimed.push(paper);
+        measured.push(saving(seconds[0], seconds[1]));
+        windows_alone.push(saving(seconds[0], seconds[2]));
+    }
+    let list =
+        |savings: &[f64]| savings.iter().map(|&saved| percent(saved) + "%").collect::<Vec<_>>().join(", ");
+    findings.claim(
+        format!("The proposed configuration saves {} of the time of MIRACL’s, for exponents of 512, 1024 and 2048 bits (Table 7.2).", list(&claimed)),
+        format!("It saves {}. Its windows alone save {}.", list(&measured), list(&windows_alone)),
+        Verdict::of_all(claimed.iter().zip(&measured).map(|(&claimed, &measured)| Verdict::of_saving(claimed, measured))),
+    );
+    findings.plots.push(plot);
+    findings.tables.push(table);
+    one_product(bench, findings)
+}
+
+/// The last row of Table 7.2.
+fn one_product(bench: &Bench, findings: &mut Findings) -> Result<()> {
+    /// Enough that the way in and out is a hundredth of the time.
+    const PRODUCTS: u64 = 200;
+    let powers = &Powers::new(bench, HEADLINE_BITS, vec![Natural::from(PRODUCTS + 1)])?;
+    let mut candidates = Vec::new();
+    for multiplication in [Multiplication::Classical, PROPOSED] {
+        let ring = ring(bench, multiplication, Backend::Portable, powers)?;
+        let mut scratch = new_scratch(&ring);
+        candidates.push(Candidate::new(multiplication.name(), &powers.expected, move |_| {
+            powers.raise(&ring, |acc, _| {
+                let by = acc.to_vec();
+                (0..PRODUCTS).for_each(|_| ring.mul(acc, &by, &mut scratch));
+                Ok(())
+            })
+        }));
+    }
+    let seconds = bench.race("Table 7.2, one product", 0.03, candidates)?;
+    let (claimed, measured) =
+        (saving(PRODUCT_MICROSECONDS[0], PRODUCT_MICROSECONDS[1]), saving(seconds[0], seconds[1]));
+    let [old, new] = [0, 1].map(|i| figure(1e9 * seconds[i] / PRODUCTS as f64));
+    findings.claim(
+        format!(
+            "It saves {}% of the time of one {HEADLINE_BITS}-bit modular multiplication (Table 7.2).",
+            percent(claimed)
+        ),
+        format!("It saves {}%: {new} ns against {old} ns.", percent(measured)),
+        Verdict::of_saving(claimed, measured),
+    );
+    Ok(())
+}
+
+pub fn figure_5_12(bench: &Bench, findings: &mut Findings) -> Result<()> {
+    let title = "Figure 5.12: 1024-bit modulus, Karatsuba on Comba";
+    let mut plot =
+        Plot::new("figure-5-12", title, Axis::doubling("exponent bits"), Axis::linear("time over binary"));
+    let mut table = Table::new("figure-5-12", format!("{title}."), &["exponent bits"]);
+    table.columns.extend(COMPARED.map(|name| format!("{name}, µs")));
+    let mut all = Vec::new();
+    for (size, bits) in SIZES.into_iter().enumerate() {
+        let (powers, mut candidates) = (Powers::random(bench, 1024, bits, CASES)?, Vec::new());
+        for (name, way) in COMPARED.into_iter().zip(Way::compared(size)?) {
+            candidates.push(candidate(
+                bench,
+                name,
+                way,
+                ring(bench, PROPOSED, Backend::Portable, &powers)?,
+                &powers,
+            )?);
+        }
+        let seconds = bench.race(&format!("Figure 5.12, {bits} bits"), 0.04, candidates)?;
+        table.push(
+            row![bits].into_iter().chain(seconds.iter().map(|seconds| figure(1e6 * seconds))).collect(),
+        );
+        COMPARED
+            .iter()
+            .zip(&seconds)
+            .for_each(|(name, each)| plot.measured(name, bits as f64, each / seconds[0]));
+        all.push(seconds);
+    }
+    for (claim, least, old) in [
+        ("The k-ary method is 8% better than the binary method", 0.08, 0),
+        ("Sliding windows are 5% to 7% better than the k-ary method", 0.05, 1),
+    ] {
+        let savings = || all.iter().map(|seconds| saving(seconds[old], seconds[old + 1]));
+        findings.claim(
+            format!("{claim} (section 5.10)."),
+            format!("The time saved is {}%, over five lengths.", span(savings(), percent)),
+            Verdict::of_all(savings().map(|saved| Verdict::of_saving(least, saved))),
+        );
+    }
+    findings.plots.push(plot);
+    findings.tables.push(table);
+    Ok(())
+}

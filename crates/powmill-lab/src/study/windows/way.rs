@@ -1,0 +1,101 @@
+//! One of the thesis's ways to raise to a power, to run or to count.
+
+use powmill::Natural;
+use powmill_core::error::Result;
+use powmill_core::inside::parts;
+use powmill_core::pow::chain::{self, Chain};
+use powmill_core::pow::count::Count;
+use powmill_core::pow::windows::Shape;
+use powmill_core::pow::{binary, windowed};
+use powmill_core::ring::counting::Counting;
+use powmill_core::ring::{Ring, Word};
+use powmill_core::stop::Stop;
+
+use super::printed::{CHAIN_CLNW, CLNW, Counts, K_ARY, TABLES};
+use crate::study::bench::Bench;
+use crate::study::powers::Powers;
+
+/// The methods of Figures 5.9 to 5.12.
+pub const COMPARED: [&str; 4] = ["binary", "k-ary", "sliding window", "addition chain"];
+
+#[derive(Clone, Copy)]
+pub enum Way {
+    Binary,
+    Windows(Shape),
+    Chain(Shape),
+}
+
+/// A way with its exponent, and the chain found for that, which the thesis does not time.
+pub enum Ready<'a> {
+    Binary(&'a [u64]),
+    Windows(&'a [u64], Shape),
+    Chain(Box<Chain>),
+}
+
+impl Way {
+    /// The method of that table, with that window.
+    pub fn of(table: &Counts, window: u32) -> Result<Self> {
+        let shape = Shape::new(table.windowing, window, None)?;
+        Ok(if table.chain { Self::Chain(shape) } else { Self::Windows(shape) })
+    }
+
+    /// [`COMPARED`], with the thesis's best windows for that row of its tables.
+    pub fn compared(row: usize) -> Result<[Self; 4]> {
+        let best = |table: usize| Self::of(&TABLES[table], TABLES[table].rows[row].0);
+        Ok([Self::Binary, best(K_ARY)?, best(CLNW)?, best(CHAIN_CLNW)?])
+    }
+
+    pub fn ready<'a>(self, exp: &'a Natural, stop: Stop) -> Result<Ready<'a>> {
+        let exp = exp.as_limbs();
+        Ok(match self {
+            Self::Binary => Ready::Binary(exp),
+            Self::Windows(shape) => Ready::Windows(exp, shape),
+            Self::Chain(shape) => Ready::Chain(Box::new(Chain::new(
+                exp,
+                Some(shape.windowing()),
+                Some(shape.window()),
+                shape.lookahead(),
+                stop,
+            )?)),
+        })
+    }
+
+    /// The mean P, S, M and T of checked powers, whose modulus has one word.
+    pub fn count(self, bench: &Bench, powers: &Powers) -> Result<[f64; 4]> {
+        let (word, mut sums) = (Word::new(parts(&powers.modulus)), [0; 4]);
+        for (exp, expected) in powers.exps.iter().zip(&powers.expected) {
+            let (ready, ring) = (self.ready(exp, bench.stop())?, Counting::new(&word));
+            bench.check(
+                "a window method",
+                ready.pow(&ring, powers, bench.stop())?.as_limbs(),
+                expected.as_limbs(),
+            )?;
+            let all = Count { squarings: ring.squarings(), multiplications: ring.multiplications() };
+            let before = match &ready {
+                Ready::Binary(_) => Count::ZERO,
+                Ready::Windows(_, shape) => windowed::precomputation(*shape),
+                Ready::Chain(chain) => chain.precomputation(),
+            };
+            let cells =
+                [before.total(), (all - before).squarings, (all - before).multiplications, all.total()];
+            sums.iter_mut().zip(cells).for_each(|(sum, cell)| *sum += cell);
+        }
+        Ok(sums.map(|sum| sum as f64 / powers.exps.len() as f64))
+    }
+
+    /// The mean T.
+    pub fn total(self, bench: &Bench, powers: &Powers) -> Result<f64> {
+        Ok(self.count(bench, powers)?[3])
+    }
+}
+
+impl Ready<'_> {
+    /// The power of the base of `powers`.
+    pub fn pow(&self, ring: &impl Ring, powers: &Powers, stop: Stop) -> Result<Natural> {
+        powers.raise(ring, |acc, scratch| match self {
+            Self::Binary(exp) => binary::pow(ring, acc, exp, scratch, stop),
+            Self::Windows(exp, shape) => windowed::pow(ring, acc, exp, *shape, scratch, stop),
+            Self::Chain(chain) => chain::pow(ring, acc, chain, scratch, stop),
+        })
+    }
+}

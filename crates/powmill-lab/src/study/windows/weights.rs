@@ -1,0 +1,85 @@
+//! Figures 5.9 to 5.11: operations for exponents with few, half or nearly all of their bits set.
+
+use powmill::Natural;
+use powmill_core::error::Result;
+use powmill_core::pow::chain::bound::schonhage;
+
+use super::printed::SIZES;
+use super::way::{COMPARED, Way};
+use crate::study::bench::Bench;
+use crate::study::findings::{Findings, Table, Verdict, row};
+use crate::study::inputs::Inputs;
+use crate::study::plot::{Axis, Plot};
+use crate::study::powers::Powers;
+
+/// Each figure, its percentage of ones, the thesis's finding, and the methods in that finding: those
+/// that it puts ahead of all the others, and those that it puts behind.
+const FIGURES: [(&str, u64, &str, &[usize], &[usize]); 3] = [
+    ("5.9", 5, "addition chains and the binary method do best", &[0, 3], &[]),
+    ("5.10", 50, "addition chains and sliding windows do best", &[2, 3], &[]),
+    ("5.11", 95, "addition chains do best and the binary method worst", &[3], &[0]),
+];
+
+/// The top bit is set, and each other with that chance in a hundred.
+fn exponent(inputs: &mut Inputs, bits: usize, chance: u64) -> Natural {
+    let mut limbs = vec![0; bits.div_ceil(64)];
+    for bit in (0..bits).filter(|&bit| bit == bits - 1 || inputs.word() % 100 < chance) {
+        limbs[bit / 64] |= 1 << (bit % 64);
+    }
+    Natural::from_limbs(&limbs)
+}
+
+pub fn curves(bench: &Bench, findings: &mut Findings) -> Result<()> {
+    let mut table = Table::new(
+        "hamming-weight",
+        "Figures 5.9 to 5.11: mean operations for each bit of the exponent.",
+        &["ones, %", "bits"],
+    );
+    table.columns.extend(COMPARED.into_iter().chain(["Schönhage’s bound"]).map(String::from));
+    for (number, chance, finding, ahead, behind) in FIGURES {
+        let (name, title) =
+            (format!("figure-{}", number.replace('.', "-")), format!("Figure {number}: {chance}% ones"));
+        let mut plot =
+            Plot::new(name, title, Axis::doubling("exponent bits"), Axis::linear("operations a bit"));
+        let (mut inputs, mut borne_out, mut last) = (Inputs::new(chance), Vec::new(), Vec::new());
+        for (size, bits) in SIZES.into_iter().enumerate() {
+            bench.step(&format!("Figure {number}, {bits} bits"))?;
+            let exps: Vec<Natural> =
+                (0..bench.pick(100, 1000)).map(|_| exponent(&mut inputs, bits, chance)).collect();
+            let bound =
+                exps.iter().map(|exp| schonhage(exp.as_limbs())).sum::<u64>() as f64 / exps.len() as f64;
+            let powers = Powers::new(bench, 64, exps)?;
+            let totals: Vec<f64> =
+                Way::compared(size)?.iter().map(|way| way.total(bench, &powers)).collect::<Result<_>>()?;
+            let mut cells = row![chance, bits];
+            for (name, total) in table.columns[2..].iter().zip(totals.iter().chain([&bound])) {
+                plot.measured(name, bits as f64, total / bits as f64);
+                cells.push(format!("{:.3}", total / bits as f64));
+            }
+            last = COMPARED.iter().zip(&cells[2..]).map(|(name, cell)| format!("{name} {cell}")).collect();
+            table.push(cells);
+            let others =
+                |named: &'static [usize]| (0..COMPARED.len()).filter(move |method| !named.contains(method));
+            borne_out.push(
+                ahead.iter().all(|&method| others(ahead).all(|other| totals[method] <= totals[other]))
+                    && behind
+                        .iter()
+                        .all(|&method| others(behind).all(|other| totals[method] >= totals[other])),
+            );
+        }
+        findings.claim(
+            format!("With {chance}% ones, {finding} (Figure {number})."),
+            format!(
+                "So at {} of {} lengths. Operations a bit at {} bits: {}.",
+                borne_out.iter().filter(|&&so| so).count(),
+                SIZES.len(),
+                SIZES[SIZES.len() - 1],
+                last.join(", ")
+            ),
+            Verdict::of_cases(borne_out),
+        );
+        findings.plots.push(plot);
+    }
+    findings.tables.push(table);
+    Ok(())
+}
