@@ -6,6 +6,8 @@ use indicatif::{HumanCount, ProgressBar, ProgressStyle};
 
 use crate::input::Source;
 
+const STEPS: u64 = 1000;
+
 /// Clones share one bar.
 #[derive(Clone)]
 pub struct Progress(ProgressBar);
@@ -26,6 +28,21 @@ impl Progress {
             bar.set_style(style);
         }
         Self(bar.with_message("0 rows"))
+    }
+
+    /// A bar for work that reports the part done and its current step.
+    pub fn of_steps() -> Self {
+        let bar = ProgressBar::new(STEPS);
+        if let Ok(style) = ProgressStyle::with_template("{spinner} {bar:20} {percent:>3}% {wide_msg}") {
+            bar.set_style(style);
+        }
+        Self(bar)
+    }
+
+    /// `part` is from 0 to 1.
+    pub fn step(&self, part: f64, name: &str) {
+        self.0.set_message(name.to_owned());
+        self.0.set_position((part * STEPS as f64) as u64);
     }
 
     /// Shows the bar until the guard is dropped.

@@ -5,6 +5,7 @@ mod method;
 mod redact;
 mod settings;
 mod structure;
+mod study;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -14,6 +15,7 @@ use clap::{Args, Parser, Subcommand};
 pub use method::MethodFlags;
 pub use settings::Settings;
 pub use structure::Structure;
+pub use study::Study;
 
 const NUMBERS: &str = "Numbers are decimal or 0x hexadecimal, with an optional sign and _ between digits. \
     @FILE reads one from a file, which keeps a secret out of the process list.";
@@ -43,6 +45,8 @@ pub enum Command {
     /// Print an addition chain for a public exponent, and its cost
     #[command(after_help = NUMBERS)]
     Chain(Chain),
+    /// Repeat the experiments of the papers behind powmill, and write tables, plots and a report
+    Study(Study),
     /// Time single and batch powers at common sizes on this machine
     Speed,
     /// Show the version, CPU features, back ends, threads and limits

@@ -89,7 +89,7 @@ impl Settings {
     }
 }
 
-fn size(text: &str) -> Result<usize, &'static str> {
+pub(super) fn size(text: &str) -> Result<usize, &'static str> {
     let size: bytesize::ByteSize = text.trim().parse().map_err(|_| "a size is like 64MiB, 2GB or 65536")?;
     Ok(usize::try_from(size.as_u64()).unwrap_or(usize::MAX))
 }

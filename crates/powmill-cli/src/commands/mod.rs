@@ -6,6 +6,7 @@ mod info;
 mod multi;
 mod pow;
 mod speed;
+mod study;
 mod table;
 
 use clap::CommandFactory;
@@ -22,6 +23,7 @@ pub fn run(command: Command) -> Result<()> {
         Command::Table(Table::Build(args)) => table::build(&args),
         Command::Table(Table::Info { file }) => table::info(&file),
         Command::Chain(args) => chain::run(&args),
+        Command::Study(args) => study::run(&args),
         Command::Speed => speed::run(),
         Command::Info => info::run(),
         Command::Completions { shell } => {

@@ -12,6 +12,7 @@ mod pow;
 mod products;
 mod refusals;
 mod structure;
+mod study;
 mod support;
 mod tables;
 #[cfg(target_os = "linux")]

@@ -41,7 +41,10 @@ impl<'a> Report<'a> {
             command += " --quick";
         }
         if settings.memory != Settings::DEFAULT_MEMORY {
-            command += &format!(" --memory {}", settings.memory);
+            command += &match settings.memory {
+                bytes if bytes % (1 << 20) == 0 => format!(" --memory {}MiB", bytes >> 20),
+                bytes => format!(" --memory {bytes}"),
+            };
         }
         let checks =
             if cfg!(debug_assertions) { ", debug build (use a release build for timings)" } else { "" };

@@ -12,12 +12,38 @@ use crate::study::inputs::Inputs;
 use crate::study::plot::{Axis, Plot};
 use crate::study::powers::Powers;
 
-/// Each figure, its percentage of ones, the thesis's finding, and the methods in that finding: those
-/// that it puts ahead of all the others, and those that it puts behind.
-const FIGURES: [(&str, u64, &str, &[usize], &[usize]); 3] = [
-    ("5.9", 5, "addition chains and the binary method do best", &[0, 3], &[]),
-    ("5.10", 50, "addition chains and sliding windows do best", &[2, 3], &[]),
-    ("5.11", 95, "addition chains do best and the binary method worst", &[3], &[0]),
+struct Figure {
+    number: &'static str,
+    /// The percentage of ones.
+    chance: u64,
+    finding: &'static str,
+    /// The places in [`COMPARED`] that the finding puts ahead of all the others, and behind them.
+    ahead: &'static [usize],
+    behind: &'static [usize],
+}
+
+const FIGURES: [Figure; 3] = [
+    Figure {
+        number: "5.9",
+        chance: 5,
+        finding: "addition chains and the binary method do best",
+        ahead: &[0, 3],
+        behind: &[],
+    },
+    Figure {
+        number: "5.10",
+        chance: 50,
+        finding: "addition chains and sliding windows do best",
+        ahead: &[2, 3],
+        behind: &[],
+    },
+    Figure {
+        number: "5.11",
+        chance: 95,
+        finding: "addition chains do best and the binary method worst",
+        ahead: &[3],
+        behind: &[0],
+    },
 ];
 
 /// The top bit is set, and each other with that chance in a hundred.
@@ -36,7 +62,7 @@ pub fn curves(bench: &Bench, findings: &mut Findings) -> Result<()> {
         &["ones, %", "bits"],
     );
     table.columns.extend(COMPARED.into_iter().chain(["Schönhage’s bound"]).map(String::from));
-    for (number, chance, finding, ahead, behind) in FIGURES {
+    for Figure { number, chance, finding, ahead, behind } in FIGURES {
         let (name, title) =
             (format!("figure-{}", number.replace('.', "-")), format!("Figure {number}: {chance}% ones"));
         let mut plot =
