@@ -9,6 +9,7 @@ use powmill_core::error::{Result, fail};
 use powmill_core::stop::Stop;
 
 use super::Settings;
+use super::clock::Lap;
 
 /// The workplace of one study.
 pub(super) struct Bench<'a> {
@@ -20,6 +21,8 @@ pub(super) struct Bench<'a> {
     span: Range<f64>,
     start: Instant,
     checked: Cell<u64>,
+    /// The sum of all samples on one thread.
+    timed: Cell<Lap>,
 }
 
 impl<'a> Bench<'a> {
@@ -30,7 +33,16 @@ impl<'a> Bench<'a> {
         budget: f64,
         span: Range<f64>,
     ) -> Self {
-        Self { name, settings, backend, budget, span, start: Instant::now(), checked: Cell::new(0) }
+        Self {
+            name,
+            settings,
+            backend,
+            budget,
+            span,
+            start: Instant::now(),
+            checked: Cell::new(0),
+            timed: Cell::default(),
+        }
     }
 
     pub fn is_quick(&self) -> bool {
@@ -100,6 +112,16 @@ impl<'a> Bench<'a> {
         }
         self.checked.set(self.checked.get() + 1);
         Ok(())
+    }
+
+    pub fn note(&self, sample: Lap) {
+        let sum = self.timed.get();
+        self.timed.set(Lap { wall: sum.wall + sample.wall, running: sum.running + sample.running });
+    }
+
+    /// Whether other programs have held the core for over a twentieth of the samples' time.
+    pub fn was_busy(&self) -> bool {
+        self.timed.get().running < self.timed.get().wall.mul_f64(0.95)
     }
 
     /// How many results have passed [`Self::check`].

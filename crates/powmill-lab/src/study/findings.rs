@@ -140,3 +140,17 @@ pub(super) fn correlation(points: &[(f64, f64)]) -> f64 {
     let spread = (mean(&|x, _| (x - mx).powi(2)) * mean(&|_, y| (y - my).powi(2))).sqrt();
     if spread > 0.0 { mean(&|x, y| (x - mx) * (y - my)) / spread } else { 0.0 }
 }
+
+/// Some savings in words, to follow a subject: `saves 3.0 to 5.0% of the time`.
+pub(super) fn gain(savings: impl IntoIterator<Item = f64>) -> String {
+    let savings: Vec<f64> = savings.into_iter().collect();
+    let (least, most) =
+        savings.iter().fold((0f64, 0f64), |(least, most), &saved| (least.min(saved), most.max(saved)));
+    if least >= 0.0 {
+        format!("saves {}% of the time", span(savings, percent))
+    } else if most <= 0.0 {
+        format!("takes {}% more time", span(savings.iter().map(|saved| -saved), percent))
+    } else {
+        format!("saves up to {}% of the time or takes up to {}% more", percent(most), percent(-least))
+    }
+}

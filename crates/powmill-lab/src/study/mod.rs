@@ -12,6 +12,7 @@
 //! ```
 
 mod bench;
+mod clock;
 mod findings;
 mod fixed_base;
 mod inputs;
@@ -96,7 +97,13 @@ pub fn run(name: &str, folder: impl AsRef<Path>, settings: &Settings) -> Result<
         let bench = Bench::new(study.name, settings, backend, seconds(study), span);
         let start = Instant::now();
         let findings = (study.run)(&bench)?;
-        let section = Section { study, findings, checked: bench.checked(), took: start.elapsed() };
+        let section = Section {
+            study,
+            findings,
+            checked: bench.checked(),
+            took: start.elapsed(),
+            was_busy: bench.was_busy(),
+        };
         report.add(section, chosen.len(), &folder)?;
         done += seconds(study);
     }

@@ -6,7 +6,7 @@ use powmill_core::kernel::Scalar;
 
 use super::Study;
 use super::bench::Bench;
-use super::findings::{Findings, NOISE, Table, Verdict, figure, percent, row, saving, span};
+use super::findings::{Findings, NOISE, Table, Verdict, figure, row, saving};
 use super::inputs::Inputs;
 use super::plot::{Axis, Plot};
 use super::timing::Candidate;
@@ -124,9 +124,10 @@ fn plain_product(a: &[u64], b: &[u64]) -> Natural {
 fn run(bench: &Bench) -> Result<Findings> {
     let mut findings = Findings::default();
     findings.setting.push(
-        "The thesis timed C with 32-bit words on a Pentium III, and printed these figures without their numbers. Here \
-         words have 64 bits. Verdicts compare compiled Rust with compiled Rust; “assembly” is classical multiplication \
-         on the engine’s kernel, where the back end has one. Sizes above 2048 bits are our addition."
+        "The thesis timed C with 32-bit words on a Pentium III. It gives its times only as plots, so ours are set \
+         against its conclusions. Here words have 64 bits, and Comba’s method is unrolled up to 1024 bits. \
+         Verdicts compare compiled Rust with compiled Rust; “assembly” is classical multiplication on the \
+         engine’s kernel, where the back end has one. Sizes above 2048 bits are our addition."
             .into(),
     );
     let mut all = Vec::new();
@@ -158,7 +159,7 @@ fn run(bench: &Bench) -> Result<Findings> {
     );
     findings.claim(
         "From 512 bits up, Karatsuba on Comba multiplies fastest.",
-        format!("The fastest is {}.", winners(512..=usize::MAX)),
+        format!("The fastest is {}.", winners(512..=PRINTED_BITS)),
         Verdict::of_cases(
             within(512..=PRINTED_BITS).map(|sweep| sweep.ties_the_winner(sweep.karatsuba(COMBA).1)),
         ),
@@ -170,8 +171,13 @@ fn run(bench: &Bench) -> Result<Findings> {
     findings.claim(
         "A squaring takes 65% of the time of a multiplication.",
         format!(
-            "{}% up to {PRINTED_BITS} bits, with the fastest method for each.",
-            span(parts.iter().copied(), percent)
+            "With the fastest method for each: {}.",
+            parts
+                .iter()
+                .zip(SIZES)
+                .map(|(part, bits)| format!("{:.0}% at {bits} bits", 100.0 * part))
+                .collect::<Vec<_>>()
+                .join(", ")
         ),
         Verdict::of_all(parts.iter().map(|part| Verdict::of_saving(0.35, 1.0 - part))),
     );
@@ -183,8 +189,8 @@ fn break_point(sweep: &Sweep, operation: &str, printed: usize, number: &str, fin
         format!("figure-{}", number.replace('.', "-")),
         format!("Figure {number}: {PRINTED_BITS}-bit {operation}"),
     );
-    let mut plot =
-        Plot::new(&name, &title, Axis::linear("levels of Karatsuba’s recursion"), Axis::log("nanoseconds"));
+    let levels = Axis::linear(format!("levels of Karatsuba’s recursion (the paper’s best is {printed})"));
+    let mut plot = Plot::new(&name, &title, levels, Axis::log("nanoseconds"));
     let mut table =
         Table::new(name, format!("{title}, by depth of recursion."), &["levels", "break-point, bits"]);
     table.columns.extend(BASES.iter().take(sweep.seconds.len()).map(|base| format!("on {base}, ns")));

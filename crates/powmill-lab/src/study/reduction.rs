@@ -11,7 +11,7 @@ use powmill_core::ring::Ring;
 
 use super::Study;
 use super::bench::Bench;
-use super::findings::{Findings, NOISE, Table, Verdict, figure, percent, row, saving, span};
+use super::findings::{Findings, NOISE, Table, Verdict, figure, gain, row, saving, span};
 use super::plot::{Axis, Plot};
 use super::powers::Powers;
 use super::timing::Candidate;
@@ -28,8 +28,9 @@ pub(super) const STUDY: Study = Study {
 
 const MODULUS_BITS: usize = 1024;
 /// The first three are the thesis's, each with the `c` of its `k(k + c)` word products in Table 4.1.
+/// Ours does each of classical reduction's `k` divisions by a product, so those are added.
 const REDUCTIONS: [(&str, Reduction, Option<u64>); 5] = [
-    ("classical", Reduction::Classical, Some(2)),
+    ("classical", Reduction::Classical, Some(2 + 1)),
     ("Barrett", Reduction::Barrett, Some(4)),
     ("Montgomery", Reduction::Montgomery(MontgomeryForm::WordByWord), Some(1)),
     ("Montgomery, interleaved", Reduction::Montgomery(MontgomeryForm::Interleaved), None),
@@ -42,9 +43,10 @@ const MONTGOMERY: usize = 2;
 fn run(bench: &Bench) -> Result<Findings> {
     let mut findings = Findings::default();
     findings.setting.push(format!(
-        "As in the thesis, the modulus has {MODULUS_BITS} bits, multiplication is classical and powers are binary; it \
-         printed Figure 4.3 without its numbers. Words here have 64 bits, and all three reductions take constant time. \
-         Verdicts and plots are on the portable kernel, where each is compiled Rust. “Montgomery” alone goes word by word."
+        "As in the thesis, the modulus has {MODULUS_BITS} bits, multiplication is classical and powers are binary. It \
+         gives its times only as a plot, so ours are set against its conclusions. Words here have 64 bits, and \
+         all three reductions take constant time. Verdicts and plots are on the portable kernel, where each is \
+         compiled Rust. “Montgomery” alone is the word-by-word form."
     ));
     word_products(bench, &mut findings)?;
     in_powers(bench, &mut findings)?;
@@ -63,13 +65,12 @@ fn ring<'a>(
 }
 
 fn word_products(bench: &Bench, findings: &mut Findings) -> Result<()> {
-    const LEEWAY: f64 = 0.05;
     let mut table = Table::new(
         "table-4-1",
-        "Table 4.1: word products in one reduction, for a modulus of k words. Classical’s include those that stand for its divisions.",
+        "Table 4.1: word products in one reduction, for a modulus of k words. A division counts as one.",
         &["k", "reduction", "paper", "counted here"],
     );
-    let mut excesses = Vec::new();
+    let mut agree = Vec::new();
     for k in [16, 32] {
         let powers = Powers::new(bench, 64 * k as usize, vec![Natural::from(2)])?;
         for (name, reduction, surplus) in REDUCTIONS {
@@ -84,13 +85,14 @@ fn word_products(bench: &Bench, findings: &mut Findings) -> Result<()> {
             bench.check(name, square.as_limbs(), powers.expected[0].as_limbs())?;
             let printed = surplus.map(|surplus| k * (k + surplus));
             table.push(row![k, name, printed.map_or(String::new(), |count| count.to_string()), counted]);
-            excesses.extend(printed.map(|printed| counted as f64 / printed as f64 - 1.0));
+            agree.extend(printed.map(|printed| counted == printed));
         }
     }
     findings.claim(
-        "For k words, the classical, Barrett and Montgomery reductions take k(k + 2), k(k + 4) and k(k + 1) word products (Table 4.1).",
-        format!("At 16 and 32 words the counts are off by {}%; up to {:.0}% passes.", span(excesses.iter().copied(), percent), 100.0 * LEEWAY),
-        Verdict::of_cases(excesses.iter().map(|excess| excess.abs() <= LEEWAY)),
+"For k words, classical reduction takes k(k + 2) word products and k divisions, Barrett’s k(k + 4) products, \
+         and Montgomery’s k(k + 1) (Table 4.1).",
+ format!("{} of {} counts agree exactly, with a product by a reciprocal in place of each division.", agree.iter().filter(|&&same| same).count(), agree.len()),
+ Verdict::of_cases(agree),
     );
     findings.tables.push(table);
     Ok(())
@@ -142,7 +144,7 @@ fn in_powers(bench: &Bench, findings: &mut Findings) -> Result<()> {
                 "In a power, {} reduction is faster than {} (Figure 4.3).",
                 REDUCTIONS[faster].0, REDUCTIONS[slower].0
             ),
-            format!("It saves {}% of the time.", span(savings(), percent)),
+            format!("It {}.", gain(savings())),
             Verdict::of_cases(savings().map(|saved| saved > NOISE)),
         );
     }

@@ -5,8 +5,9 @@ use std::time::Duration;
 use powmill::{Backend, ErrorKind, Natural};
 
 use super::bench::Bench;
-use super::findings::{Verdict, correlation, figure, percent, span};
-use super::timing::Candidate;
+use super::clock::Stopwatch;
+use super::findings::{Verdict, correlation, figure, gain, percent, span};
+use super::timing::{Candidate, steadied};
 use super::{STUDIES, Settings, run};
 
 /// A bench with that many seconds to share out.
@@ -18,7 +19,8 @@ pub(super) fn bench(settings: &Settings, seconds: f64) -> Bench<'_> {
 fn a_result_that_goes_wrong_during_the_timing_ends_the_run() {
     let (settings, expected, mut calls) = (Settings::new(), [Natural::from(5)], 0);
     let drifting = Candidate::new("drifting", &expected, |_| {
-        std::thread::sleep(Duration::from_millis(2));
+        let watch = Stopwatch::start();
+        while watch.lap().running < Duration::from_millis(2) {}
         calls += 1;
         Ok(Natural::from(if calls < 4 { 5 } else { 6 }))
     });
@@ -36,7 +38,8 @@ fn a_race_times_each_candidate_on_each_case() {
     let (settings, expected) = (Settings::new(), [0, 1, 2].map(Natural::from));
     let seen = Mutex::new([false; 3]);
     let slow = Candidate::new("slow", &expected, |case| {
-        std::thread::sleep(Duration::from_millis(3));
+        let watch = Stopwatch::start();
+        while watch.lap().running < Duration::from_millis(3) {}
         seen.lock().unwrap()[case] = true;
         Ok(Natural::from(case as u64))
     });
@@ -44,6 +47,28 @@ fn a_race_times_each_candidate_on_each_case() {
     let seconds = bench(&settings, 0.0).race("", 1.0, vec![slow, fast]).unwrap();
     assert!(seconds[0] >= 3e-3 && seconds[1] < 1e-4, "{seconds:?}");
     assert_eq!(*seen.lock().unwrap(), [true; 3]);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn waiting_is_not_timed_but_is_noticed() {
+    let (settings, expected) = (Settings::new(), [Natural::from(1)]);
+    let waiting = || {
+        Candidate::new("waiting", &expected, |_| {
+            std::thread::sleep(Duration::from_millis(2));
+            Ok(Natural::from(1))
+        })
+    };
+    let bench = bench(&settings, 0.0);
+    let seconds = bench.race("", 1.0, vec![waiting(), waiting().threaded()]).unwrap();
+    assert!(seconds[0] < seconds[1] / 4.0 && bench.was_busy(), "{seconds:?}");
+}
+
+#[test]
+fn a_swing_in_speed_does_not_reverse_a_comparison() {
+    // The machine halves its speed within the third round. Plain medians would be 20 and 11.
+    let seconds = steadied(&[vec![10.0, 10.0, 20.0, 20.0, 20.0], vec![11.0, 11.0, 11.0, 22.0, 22.0]]);
+    assert!((seconds[1] / seconds[0] - 1.1).abs() < 1e-9, "{seconds:?}");
 }
 
 #[test]
@@ -62,6 +87,9 @@ fn numbers_are_written_short() {
     assert_eq!([0.0, 0.01234, 1.0, 12.34, 12345.6].map(figure), ["0", "0.0123", "1.00", "12.3", "12346"]);
     assert_eq!([0.1234, -0.0001, -0.5].map(percent), ["12.3", "0.0", "-50.0"]);
     assert_eq!([span([2.0, 1.0, 3.0], figure), span([2.0, 2.001], figure)], ["1.00 to 3.00", "2.00"]);
+    assert_eq!(gain([0.1, 0.2]), "saves 10.0 to 20.0% of the time");
+    assert_eq!(gain([-0.1, -0.2]), "takes 10.0 to 20.0% more time");
+    assert_eq!(gain([-0.1, 0.2]), "saves up to 20.0% of the time or takes up to 10.0% more");
     assert!((correlation(&[(1.0, 1.0), (2.0, 3.0), (3.0, 2.0)]) - 0.5).abs() < 1e-12);
 }
 

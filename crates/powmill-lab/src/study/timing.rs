@@ -4,12 +4,13 @@
 //! neighbour falls on all of them alike, and the median sample stands for each.
 
 use std::hint::black_box;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use powmill::Natural;
 use powmill_core::error::Result;
 
 use super::bench::Bench;
+use super::clock::{Lap, Stopwatch};
 
 /// Long beside a reading of the clock, and short beside a time slice of the scheduler.
 const SAMPLE_SECONDS: f64 = 50e-6;
@@ -18,12 +19,13 @@ const LEAST_ROUNDS: usize = 3;
 const MOST_ROUNDS: usize = 2001;
 
 /// Runs a case that many times, and returns the time taken and the last result.
-type Sampler<'a> = dyn FnMut(usize, u32) -> Result<(Duration, Natural)> + 'a;
+type Sampler<'a> = dyn FnMut(usize, u32) -> Result<(Lap, Natural)> + 'a;
 
 /// One way to compute `expected[case]` for each case.
 pub(super) struct Candidate<'a> {
     name: String,
     expected: &'a [Natural],
+    threaded: bool,
     sample: Box<Sampler<'a>>,
 }
 
@@ -35,14 +37,14 @@ impl<'a> Candidate<'a> {
         mut run: impl FnMut(usize) -> Result<Natural> + 'a,
     ) -> Self {
         let sample = move |case, calls| {
-            let start = Instant::now();
+            let watch = Stopwatch::start();
             for _ in 1..calls {
                 black_box(run(black_box(case))?);
             }
             let result = run(black_box(case))?;
-            Ok((start.elapsed(), result))
+            Ok((watch.lap(), result))
         };
-        Self { name: name.into(), expected, sample: Box::new(sample) }
+        Self { name: name.into(), expected, threaded: false, sample: Box::new(sample) }
     }
 
     /// For work so short that an allocation would show: `run(case, out)` fills `out`, which has as many
@@ -54,13 +56,18 @@ impl<'a> Candidate<'a> {
     ) -> Self {
         let sample = move |case: usize, calls| {
             let mut out = vec![u64::MAX; expected[case].as_limbs().len()];
-            let start = Instant::now();
+            let watch = Stopwatch::start();
             for _ in 0..calls {
                 run(black_box(case), black_box(&mut out));
             }
-            Ok((start.elapsed(), Natural::from_limbs(&out)))
+            Ok((watch.lap(), Natural::from_limbs(&out)))
         };
-        Self { name: name.into(), expected, sample: Box::new(sample) }
+        Self { name: name.into(), expected, threaded: false, sample: Box::new(sample) }
+    }
+
+    /// Marks work that uses other threads, which only the clock on the wall can time.
+    pub fn threaded(self) -> Self {
+        Self { threaded: true, ..self }
     }
 
     /// Seconds a call, from one checked sample.
@@ -69,7 +76,10 @@ impl<'a> Candidate<'a> {
         let case = round % self.expected.len();
         let (took, result) = (self.sample)(case, calls)?;
         bench.check(&self.name, result.as_limbs(), self.expected[case].as_limbs())?;
-        Ok(took.as_secs_f64() / f64::from(calls))
+        if !self.threaded {
+            bench.note(took);
+        }
+        Ok(if self.threaded { took.wall } else { took.running }.as_secs_f64() / f64::from(calls))
     }
 
     /// Warms the caches, and finds how many calls fill a sample.
@@ -102,8 +112,22 @@ impl Bench<'_> {
                 samples[i].push(candidates[i].time(self, round, calls[i])?);
             }
         }
-        Ok(samples.iter_mut().map(|seconds| median(seconds)).collect())
+        Ok(steadied(&samples))
     }
+}
+
+/// The median of each candidate's samples, once each round is scaled to the machine's usual speed. A
+/// machine that swings between two speeds could otherwise leave two medians on opposite sides.
+pub(super) fn steadied(samples: &[Vec<f64>]) -> Vec<f64> {
+    let middle = |values: &mut dyn Iterator<Item = f64>| median(&mut values.collect::<Vec<_>>());
+    let usual: Vec<f64> = samples.iter().map(|own| middle(&mut own.iter().copied())).collect();
+    let slowness =
+        |round: usize| middle(&mut samples.iter().zip(&usual).map(|(own, usual)| own[round] / usual));
+    let rounds: Vec<f64> = (0..samples.first().map_or(0, Vec::len)).map(slowness).collect();
+    samples
+        .iter()
+        .map(|own| middle(&mut own.iter().zip(&rounds).map(|(seconds, slow)| seconds / slow)))
+        .collect()
 }
 
 /// The lower median, of at least one value: interference only ever adds time.

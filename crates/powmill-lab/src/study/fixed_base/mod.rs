@@ -19,7 +19,7 @@ pub(super) const STUDY: Study = Study {
     name: "fixed-base",
     title: "A fixed base: storage against cost",
     source: "Plantard and Robert 2016, Figure 1 and Tables 3 and 4",
-    seconds: (7.0, 30.0),
+    seconds: (6.0, 30.0),
     run,
 };
 

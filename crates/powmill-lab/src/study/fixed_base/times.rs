@@ -6,7 +6,7 @@ use powmill_core::error::Result;
 use super::printed::{Row, SIZES, TABLE_4};
 use super::shapes::{self, COMB, KINDS, LIM_LEE, M0M1, RADIX, kib};
 use crate::study::bench::Bench;
-use crate::study::findings::{Findings, NOISE, Table, Verdict, figure, percent, row, saving, span};
+use crate::study::findings::{Findings, NOISE, Table, Verdict, figure, gain, row, saving, span};
 use crate::study::plot::{Axis, Plot};
 use crate::study::powers::Powers;
 use crate::study::timing::Candidate;
@@ -14,12 +14,24 @@ use crate::study::timing::Candidate;
 /// The seconds of each kind, where its table fitted.
 type Times = [Option<f64>; 4];
 
+/// The most bytes for a table, and whose limit that is.
+fn budget(bench: &Bench) -> (usize, &'static str) {
+    // Building the larger tables at 15,360 bits takes some ten seconds.
+    const QUICK: usize = 16 << 20;
+    if bench.is_quick() && bench.memory() > QUICK {
+        (QUICK, "a quick run’s limit")
+    } else {
+        (bench.memory(), "the memory budget")
+    }
+}
+
 fn time(bench: &Bench, powers: &Powers, row: &Row) -> Result<Times> {
     let what = format!("Table 4, {}-bit exponents", row.exp_bits);
     let mut tables = Vec::new();
     for (kind, scheme) in shapes::of_row(row)? {
         bench.step(&format!("{what}, building {}", scheme.method()))?;
-        let options = bench.options().vartime().single_calls().memory(bench.memory()).method(scheme.method());
+        let options =
+            bench.options().vartime().single_calls().memory(budget(bench).0).method(scheme.method());
         match FixedBase::new(&powers.base, &powers.modulus, row.exp_bits, &options) {
             Ok(table) => tables.push((kind, table)),
             Err(error) if error.kind() == ErrorKind::OutOfMemory => {}
@@ -53,7 +65,7 @@ pub fn table_4(bench: &Bench, findings: &mut Findings) -> Result<()> {
     );
     let (x, y) = (Axis::log("storage, MiB"), Axis::linear("microseconds"));
     let mut plot = Plot::new("table-4", "Table 4: 256-bit exponents, 3072-bit modulus", x, y);
-    let (mut all, mut skipped) = (Vec::new(), 0);
+    let (mut all, mut skipped, (most, limit)) = (Vec::new(), 0, budget(bench));
     for (exp_bits, modulus_bits) in SIZES {
         let powers = Powers::random(bench, modulus_bits, exp_bits, bench.pick(7, 31))?;
         for (row, cycles) in TABLE_4.iter().filter(|(row, _)| row.exp_bits == exp_bits) {
@@ -64,7 +76,9 @@ pub fn table_4(bench: &Bench, findings: &mut Findings) -> Result<()> {
                 let paper_time =
                     cycles.get(kind).map_or(String::new(), |&cycles| figure(f64::from(cycles) / 1e3));
                 let (time, note) = times[kind]
-                    .map_or((String::new(), "skipped: over the memory budget"), |s| (figure(1e6 * s), ""));
+                    .map_or((String::new(), format!("skipped: over {limit}")), |s| {
+                        (figure(1e6 * s), String::new())
+                    });
                 table.push(row![
                     exp_bits,
                     modulus_bits,
@@ -87,9 +101,9 @@ pub fn table_4(bench: &Bench, findings: &mut Findings) -> Result<()> {
     }
     if skipped > 0 {
         findings.setting.push(format!(
-            "Skipped: {skipped} of the {} tables of Table 4, each over the memory budget of {} MiB (--memory).",
+            "Skipped: {skipped} of the {} tables of Table 4, each over {limit} of {} MiB.",
             table.rows.len(),
-            figure(bench.memory() as f64 / f64::from(1 << 20))
+            figure(most as f64 / f64::from(1 << 20))
         ));
     }
     findings.tables.push(table);
@@ -114,7 +128,7 @@ fn judge(all: &[Times], findings: &mut Findings) {
         match ratios.len() {
             0 => none(),
             rows => format!(
-                "{} times, over {rows} of the {} rows.",
+                "{} times, in the {rows} of {} rows where it and a rival were built.",
                 span(ratios.iter().copied(), figure),
                 all.len()
             ),
@@ -128,9 +142,9 @@ fn judge(all: &[Times], findings: &mut Findings) {
         match savings.len() {
             0 => none(),
             rows => format!(
-                "In no more storage, Lim-Lee is faster in {} of {rows} rows; it saves {}% of the time.",
+                "In no more storage, Lim-Lee is faster in {} of {rows} rows; it {}.",
                 savings.iter().filter(|&&saved| saved > NOISE).count(),
-                span(savings.iter().copied(), percent)
+                gain(savings.iter().copied())
             ),
         },
         Verdict::of_cases(savings.iter().map(|&saved| saved <= NOISE)),

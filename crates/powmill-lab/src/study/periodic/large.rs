@@ -7,7 +7,7 @@ use powmill_core::natural::limbs::bit_length_vartime;
 use super::periodic_table;
 use super::printed::{DataSet, TABLE_3};
 use crate::study::bench::Bench;
-use crate::study::findings::{Findings, Table, Verdict, figure, percent, row, saving, span};
+use crate::study::findings::{Findings, Table, Verdict, figure, gain, percent, row, saving, span};
 use crate::study::plot::{Axis, Plot};
 use crate::study::timing::Candidate;
 
@@ -55,7 +55,7 @@ pub fn table_3(bench: &Bench, findings: &mut Findings) -> Result<Vec<bool>> {
     }
     findings.tables.push(table);
     findings.plots.push(plot);
-    judge(&times, findings);
+    judge(bench, &times, findings);
     Ok(cut)
 }
 
@@ -74,8 +74,9 @@ fn measure(bench: &Bench, set: &DataSet) -> Result<(Vec<f64>, bool)> {
         [(Method::BinaryRtl, 1), (Method::BinaryParallel, 2), (Method::SlidingWindow { window: None }, 1)]
     {
         let options = options.clone().method(method).threads(threads);
-        candidates
-            .push(Candidate::new(method.name(), &expected, move |_| modulus.pow_with(base, exp, &options)));
+        let candidate =
+            Candidate::new(method.name(), &expected, move |_| modulus.pow_with(base, exp, &options));
+        candidates.push(if threads > 1 { candidate.threaded() } else { candidate });
     }
     for powers in [&periodic, &comb] {
         candidates.push(Candidate::new(powers.plan().method().name(), &expected, |_| powers.pow(exp)));
@@ -83,7 +84,7 @@ fn measure(bench: &Bench, set: &DataSet) -> Result<(Vec<f64>, bool)> {
     Ok((bench.race(&format!("Table 3, {} bits", set.bits), 0.35, candidates)?, periodic.period().is_some()))
 }
 
-fn judge(times: &[Vec<f64>], findings: &mut Findings) {
+fn judge(bench: &Bench, times: &[Vec<f64>], findings: &mut Findings) {
     let printed = || TABLE_3.iter().flat_map(|set| [set.ryzen, set.core_i9]);
     // Each size is held to the smaller of the two savings that the paper reports for it.
     let verdict = |old: usize, new: usize| {
@@ -105,7 +106,8 @@ fn judge(times: &[Vec<f64>], findings: &mut Findings) {
         ),
         verdict(LIBRARY, PERIODIC),
     );
-    let two_cores = std::thread::available_parallelism().is_ok_and(|cores| cores.get() > 1);
+    let two_cores =
+        !bench.was_busy() && std::thread::available_parallelism().is_ok_and(|cores| cores.get() > 1);
     findings.claim(
         format!(
             "A second thread for the multiplications saves {}% of the binary method’s time (Table 3).",
@@ -113,11 +115,11 @@ fn judge(times: &[Vec<f64>], findings: &mut Findings) {
         ),
         if two_cores {
             let savings = TABLE_3.iter().zip(times).map(|(set, here)| {
-                format!("{}% at {} bits", percent(saving(here[SINGLE], here[PARALLEL])), set.bits)
+                format!("{} at {} bits", gain([saving(here[SINGLE], here[PARALLEL])]), set.bits)
             });
-            format!("It saves {}.", savings.collect::<Vec<_>>().join(" and "))
+            format!("It {}.", savings.collect::<Vec<_>>().join(" and "))
         } else {
-            "Only one core is available.".into()
+            "Two cores were not free.".into()
         },
         if two_cores { verdict(SINGLE, PARALLEL) } else { Verdict::Untested },
     );

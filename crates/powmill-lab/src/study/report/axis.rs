@@ -68,8 +68,8 @@ impl Ranged for Fitted {
         };
         let [fine, coarse] = choices;
         match fine.len() {
-            0..2 => self.even_marks(),
-            2..=MOST_MARKS => fine,
+            0..3 => self.even_marks(),
+            3..=MOST_MARKS => fine,
             _ => coarse,
         }
     }

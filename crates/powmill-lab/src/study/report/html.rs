@@ -4,7 +4,7 @@ use std::fmt::{self, Display, Formatter};
 
 use html_escape::encode_text as escape;
 
-use super::{Report, Section};
+use super::{BUSY, Report, Section};
 use crate::study::findings::{ENOUGH, NOISE, Table, Verdict};
 
 const VERDICTS: [Verdict; 4] = [Verdict::Holds, Verdict::Partly, Verdict::Fails, Verdict::Untested];
@@ -64,10 +64,13 @@ impl Page<'_> {
 }
 
 fn section(f: &mut Formatter<'_>, section: &Section, drawings: &[String]) -> fmt::Result {
-    let Section { study, findings, checked, took } = section;
+    let Section { study, findings, checked, took, was_busy } = section;
     writeln!(f, "<h2 id=\"{}\">{}</h2>", study.name, escape(study.title))?;
     let (source, seconds) = (escape(study.source), took.as_secs_f64());
     writeln!(f, "<p class=\"aside\">{source}. Ran for {seconds:.1} s and checked {checked} results.</p>")?;
+    if *was_busy {
+        writeln!(f, "<p><b>{BUSY}</b></p>")?;
+    }
     for paragraph in &findings.setting {
         writeln!(f, "<p>{}</p>", escape(paragraph))?;
     }

@@ -17,6 +17,7 @@ use super::{Settings, Study};
 pub(super) use folder::Folder;
 
 const PAGE: &str = "report.html";
+const BUSY: &str = "Other programs were using the core, so close timings may mislead.";
 
 /// A finished study.
 pub(super) struct Section<'a> {
@@ -24,6 +25,7 @@ pub(super) struct Section<'a> {
     pub findings: Findings,
     pub checked: u64,
     pub took: Duration,
+    pub was_busy: bool,
 }
 
 /// The studies finished so far, and the facts that go with every figure in them.
@@ -75,8 +77,11 @@ impl<'a> Report<'a> {
 
     pub fn summary(&self, folder: &Folder) -> Summary {
         let mut text = self.machine.clone();
-        for (Section { study, findings, .. }, _) in &self.sections {
+        for (Section { study, findings, was_busy, .. }, _) in &self.sections {
             text += &format!("\n\n{} ({})", study.name, study.source);
+            if *was_busy {
+                text += &format!("\n  {BUSY}");
+            }
             for claim in &findings.claims {
                 text +=
                     &format!("\n  {:13}  {}\n  {:13}  Here: {}", claim.verdict, claim.paper, "", claim.here);

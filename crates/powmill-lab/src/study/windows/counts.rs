@@ -57,7 +57,7 @@ pub fn tables(bench: &Bench, findings: &mut Findings) -> Result<()> {
     findings.tables.push(table);
     let close = || offsets.iter().map(|offset| offset.abs() <= TOLERANCE);
     findings.claim(
-        "The methods take the mean totals of Tables 5.2 to 5.4 and 5.6 to 5.8.",
+        "On average, the six methods take the totals printed in Tables 5.2 to 5.4 and 5.6 to 5.8.",
         format!(
             "{} of {} totals are within {:.0}%. They are off by {}%.",
             close().filter(|&close| close).count(),

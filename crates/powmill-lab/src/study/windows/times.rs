@@ -11,7 +11,7 @@ use super::printed::{PRODUCT_MICROSECONDS, SIZES, TABLE_7_2};
 use super::way::{COMPARED, Ready, Way};
 use crate::counting::Tally;
 use crate::study::bench::Bench;
-use crate::study::findings::{Findings, Table, Verdict, figure, percent, row, saving, span};
+use crate::study::findings::{Findings, Table, Verdict, figure, gain, percent, row, saving};
 use crate::study::plot::{Axis, Plot};
 use crate::study::powers::Powers;
 use crate::study::timing::Candidate;
@@ -22,6 +22,9 @@ const HEADLINE_BITS: usize = 2048;
 /// Karatsuba on Comba with the thesis's break-point of 256 bits: three levels at 2048 bits.
 const PROPOSED: Multiplication =
     Multiplication::Karatsuba { break_point: Some(4), base: Some(BaseMethod::Comba) };
+/// One level at 2048 bits, ending at the longest operands for which Comba's method is unrolled.
+const SHALLOW: Multiplication =
+    Multiplication::Karatsuba { break_point: Some(16), base: Some(BaseMethod::Comba) };
 const CASES: usize = 15;
 
 fn ring<'a>(
@@ -64,7 +67,7 @@ pub fn headline(bench: &Bench, findings: &mut Findings) -> Result<()> {
     let mut table = Table::new("table-7-2", caption, &columns);
     let (x, y) = (Axis::doubling("exponent bits"), Axis::linear("time saved, %"));
     let mut plot = Plot::new("table-7-2", "Table 7.2: time saved over MIRACL’s configuration", x, y);
-    let (mut claimed, mut measured, mut windows_alone) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut claimed, mut times) = (Vec::new(), Vec::new());
     for printed in &TABLE_7_2 {
         let miracl = Way::Windows(Shape::new(Windowing::Vlnw, 5, Some(2))?);
         let proposed = Way::Windows(Shape::new(Windowing::Clnw, printed.window, None)?);
@@ -72,7 +75,7 @@ pub fn headline(bench: &Bench, findings: &mut Findings) -> Result<()> {
             ("MIRACL’s", miracl, Multiplication::Classical),
             ("proposed", proposed, PROPOSED),
             ("its windows alone", proposed, Multiplication::Classical),
-            ("its multiplication alone", miracl, PROPOSED),
+            ("its windows, 1 level", proposed, SHALLOW),
         ];
         let bits = printed.exp_bits;
         let (powers, small) =
@@ -115,15 +118,23 @@ pub fn headline(bench: &Bench, findings: &mut Findings) -> Result<()> {
         let paper = saving(printed.milliseconds[0], printed.milliseconds[1]);
         plot.printed("proposed", bits as f64, 100.0 * paper);
         claimed.push(paper);
-        measured.push(saving(seconds[0], seconds[1]));
-        windows_alone.push(saving(seconds[0], seconds[2]));
+        times.push(seconds);
     }
-    let list =
-        |savings: &[f64]| savings.iter().map(|&saved| percent(saved) + "%").collect::<Vec<_>>().join(", ");
+    let savings = |i: usize| times.iter().map(move |seconds| saving(seconds[0], seconds[i]));
     findings.claim(
-        format!("The proposed configuration saves {} of the time of MIRACL’s, for exponents of 512, 1024 and 2048 bits (Table 7.2).", list(&claimed)),
-        format!("It saves {}. Its windows alone save {}.", list(&measured), list(&windows_alone)),
-        Verdict::of_all(claimed.iter().zip(&measured).map(|(&claimed, &measured)| Verdict::of_saving(claimed, measured))),
+        format!(
+            "Against MIRACL’s configuration, the proposed one {} (Table 7.2).",
+            gain(claimed.iter().copied())
+        ),
+        format!(
+            "It {}. With its windows alone it {}; with one level of Karatsuba for three, it {}.",
+            gain(savings(1)),
+            gain(savings(2)),
+            gain(savings(3))
+        ),
+        Verdict::of_all(
+            claimed.iter().zip(savings(1)).map(|(&claimed, here)| Verdict::of_saving(claimed, here)),
+        ),
     );
     findings.plots.push(plot);
     findings.tables.push(table);
@@ -152,11 +163,8 @@ fn one_product(bench: &Bench, findings: &mut Findings) -> Result<()> {
         (saving(PRODUCT_MICROSECONDS[0], PRODUCT_MICROSECONDS[1]), saving(seconds[0], seconds[1]));
     let [old, new] = [0, 1].map(|i| figure(1e9 * seconds[i] / PRODUCTS as f64));
     findings.claim(
-        format!(
-            "It saves {}% of the time of one {HEADLINE_BITS}-bit modular multiplication (Table 7.2).",
-            percent(claimed)
-        ),
-        format!("It saves {}%: {new} ns against {old} ns.", percent(measured)),
+        format!("In one {HEADLINE_BITS}-bit modular multiplication it {} (Table 7.2).", gain([claimed])),
+        format!("It {}: {new} ns against {old} ns.", gain([measured])),
         Verdict::of_saving(claimed, measured),
     );
     Ok(())
@@ -197,7 +205,7 @@ pub fn figure_5_12(bench: &Bench, findings: &mut Findings) -> Result<()> {
         let savings = || all.iter().map(|seconds| saving(seconds[old], seconds[old + 1]));
         findings.claim(
             format!("{claim} (section 5.10)."),
-            format!("The time saved is {}%, over five lengths.", span(savings(), percent)),
+            format!("Over five lengths, the change {}.", gain(savings())),
             Verdict::of_all(savings().map(|saved| Verdict::of_saving(least, saved))),
         );
     }

@@ -96,7 +96,7 @@ pub fn curves(bench: &Bench, findings: &mut Findings) -> Result<()> {
         findings.claim(
             format!("With {chance}% ones, {finding} (Figure {number})."),
             format!(
-                "So at {} of {} lengths. Operations a bit at {} bits: {}.",
+                "True at {} of {} lengths. Operations a bit at {} bits: {}.",
                 borne_out.iter().filter(|&&so| so).count(),
                 SIZES.len(),
                 SIZES[SIZES.len() - 1],
