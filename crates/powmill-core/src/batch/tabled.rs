@@ -11,9 +11,10 @@ use crate::natural::{Natural, Signed};
 use crate::options::Calls;
 use crate::plan::cost::{Engine, Time, choose_layout};
 use crate::plan::table::Demand;
+use crate::pow::count::Count;
 
 /// Rows that take fewer picoseconds than this would not repay the search for a table.
-const WORTH_PLANNING: Time = 100_000_000;
+const WORTH_PLANNING: Time = 8_000_000;
 
 /// The last base and modulus that rows shared.
 struct Last {
@@ -99,7 +100,9 @@ impl Tabled {
             choose_layout(longest.modulus.parts(), bits, setting.backend, options)?,
             setting.backend,
         );
-        if !named && expected.is_none() && schedule::time(longest, rows, engine, setting)? < WORTH_PLANNING {
+        let most_uses = expected.map_or(rows, |expected| expected.max(self.rows));
+        let squarings = Count { squarings: most_uses.saturating_mul(bits as u64), multiplications: 0 };
+        if !named && (most_uses == 1 || engine.costs().of(squarings) < WORTH_PLANNING) {
             return Ok(None);
         }
         let subject = Subject::new(longest.base, longest.modulus, bits, options)?;

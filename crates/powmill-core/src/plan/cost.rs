@@ -154,6 +154,11 @@ fn by_residence(bytes: usize, times: [u64; 3]) -> u64 {
 }
 
 impl Costs {
+    /// Bytes in an entry.
+    pub fn entry_bytes(self) -> usize {
+        8 * self.entry_len as usize
+    }
+
     /// Bytes in an element.
     #[inline]
     pub fn element_bytes(self) -> usize {

@@ -5,6 +5,7 @@ pub mod multi;
 pub mod recipe;
 mod report;
 pub mod table;
+mod table_search;
 
 pub use report::Plan;
 pub(crate) use report::Table;
