@@ -103,14 +103,18 @@ fn reduce(function: &mut Function, mut window: Window, len: usize) {
         }
     }
 
-    // The sum is below B^len + modulus. `mulx` picks the modulus or zero and leaves the borrow alone.
-    emit!(function, "adc edx, edx");
+    // The sum is below B^len + modulus. Its carry goes to the zero flag, which picks the modulus or
+    // zero and survives `adcx`; adding the complement and 1 subtracts.
+    emit!(function, "adc edx, edx; stc");
     for index in 0..len {
-        let (spare, modulus, acc) = (window.spare(), limb("rcx", index), limb("rdi", index));
+        let (modulus, acc) = (limb("rcx", index), limb("rdi", index));
         let (load, register) = match (index + width).checked_sub(len) {
             Some(place) => (String::new(), window.register(place)),
             None => (format!("mov rsi, {}; ", limb("rbp", len + index)), "rsi"),
         };
-        emit!(function, "{load}mulx {spare}, rax, {modulus}; sbb {register}, rax; mov {acc}, {register}");
+        emit!(
+            function,
+            "{load}mov rax, rdx; cmovnz rax, {modulus}; not rax; adcx {register}, rax; mov {acc}, {register}"
+        );
     }
 }

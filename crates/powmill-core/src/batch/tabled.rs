@@ -14,7 +14,7 @@ use crate::plan::table::Demand;
 use crate::pow::count::Count;
 
 /// Rows that take fewer picoseconds than this would not repay the search for a table.
-const WORTH_PLANNING: Time = 8_000_000;
+const WORTH_PLANNING: Time = 25_000_000;
 
 /// The last base and modulus that rows shared.
 struct Last {

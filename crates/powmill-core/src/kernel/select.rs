@@ -20,7 +20,7 @@ impl Selector {
     }
 
     /// Each lane of `out` takes its own words from the element of `table` that its digit names, or
-    /// zeros if there is none. There is a digit for each lane.
+    /// stays as it is for the digit `u32::MAX`. There is a digit for each lane.
     #[inline]
     pub fn own(self, out: &mut [u64], table: &[u64], digits: &[u32]) {
         match (self.0, digits.len()) {
@@ -30,8 +30,8 @@ impl Selector {
         }
     }
 
-    /// Each lane of `out` takes the whole entry that its digit names, or zeros if there is none.
-    /// One pass over the entries serves all lanes.
+    /// Each lane of `out` takes the whole entry that its digit names, or stays as it is for
+    /// `u32::MAX`. One pass over the entries serves all lanes.
     #[inline]
     pub fn shared(self, out: &mut [u64], entries: &[u64], digits: &[u32]) {
         match (self.0, digits.len()) {
@@ -48,7 +48,8 @@ fn one_lane(out: &mut [u64], table: &[u64], digit: u32) {
     #[inline(always)]
     fn blocks<const COUNT: usize>(out: &mut [u64], table: &[u64], digit: u32, mut done: usize) -> usize {
         while done + COUNT <= out.len() {
-            let mut kept = [0; COUNT];
+            let stays = wanted(u32::MAX as usize, digit);
+            let mut kept: [u64; COUNT] = core::array::from_fn(|i| out[done + i] & stays);
             let (mut rest, mut index) = (table, 0);
             while let Some((entry, after)) = rest.split_at_checked(out.len()) {
                 let mask = wanted(index, digit);
@@ -69,12 +70,15 @@ fn one_lane(out: &mut [u64], table: &[u64], digit: u32) {
 /// The plain form of both lookups, for a table whose entries have `table_lanes` lanes.
 fn any_lanes(out: &mut [u64], table: &[u64], digits: &[u32], table_lanes: usize) {
     let lanes = digits.len();
-    out.fill(0);
     for (index, entry) in table.chunks_exact(out.len() / lanes * table_lanes).enumerate() {
         for (lane, &digit) in digits.iter().enumerate() {
             let (mask, words) =
                 (wanted(index, digit), entry[lane % table_lanes..].iter().step_by(table_lanes));
-            out[lane..].iter_mut().step_by(lanes).zip(words).for_each(|(out, word)| *out |= word & mask);
+            out[lane..]
+                .iter_mut()
+                .step_by(lanes)
+                .zip(words)
+                .for_each(|(out, word)| *out ^= (*out ^ word) & mask);
         }
     }
 }

@@ -17,6 +17,12 @@ use crate::stop::Stop;
 /// A length of time in picoseconds.
 pub type Time = u128;
 
+/// A step of scalar bookkeeping.
+pub const WORD_OPERATION: Time = 200;
+
+/// Setting up a ring and its buffers.
+pub const CALL: Time = 600_000;
+
 /// Roots shorter than this many limbs lose more to linear passes than two digits save.
 const TWO_DIGITS_FROM: usize = 10;
 
@@ -202,8 +208,8 @@ impl Costs {
     pub fn fetch(self, secret: bool, row_len: u64, table_bytes: usize) -> Time {
         let streamed = by_residence(table_bytes, if self.vector { [80, 130, 400] } else { [140, 160, 400] });
         if secret {
-            let per_word = if self.lanes > 1 { streamed.max(100 + 36 * self.lanes) } else { streamed };
-            return Time::from(row_len) * Time::from(400 + per_word * self.entry_len) + self.copy() + 10_000;
+            let per_word = if self.lanes > 1 { streamed.max(100 + 45 * self.lanes) } else { streamed };
+            return Time::from(row_len) * Time::from(400 + per_word * self.entry_len) + 25_000;
         }
         let missed = by_residence(table_bytes, [0, 5_000, 30_000]) + streamed * self.entry_len;
         self.copy() + Time::from(missed * self.lanes.div_ceil(2)) + 15_000

@@ -96,7 +96,8 @@ impl<'a> Demand<'a> {
                 + costs.of(Count { squarings: 0, multiplications: groups })
                 + Time::from(groups) * 3 * costs.copy()
         };
-        scalar.of(scheme.seed_count())
+        4 * cost::CALL
+            + scalar.of(scheme.seed_count())
             + self.kept(copies).map(fill).sum::<Time>()
             + cost::memory(self.bytes(scheme.entries(), copies))
     }
@@ -138,7 +139,7 @@ pub fn expected_count(scheme: &AnyScheme, lanes: usize, options: &Options) -> Co
 
 /// The time of one power in each lane of `engine`.
 pub fn group_time(scheme: &AnyScheme, engine: Engine, costs: Costs, options: &Options) -> Time {
-    let (Workload { fetches, row_len, buckets, .. }, secret) =
+    let (Workload { fetches, row_len, buckets, decoding, .. }, secret) =
         (scheme.workload(), !options.is_public(Operand::Exponent));
     let mut each = costs.fetch(secret, row_len, scheme.entries().saturating_mul(costs.entry_bytes()));
     if buckets > 0 {
@@ -147,5 +148,7 @@ pub fn group_time(scheme: &AnyScheme, engine: Engine, costs: Costs, options: &Op
     costs.of(expected_count(scheme, engine.lanes, options))
         + Time::from(fetches) * each
         + Time::from(buckets) * costs.copy()
-        + 2 * costs.convert()
+        + costs.convert()
+        + Time::from(decoding * engine.lanes as u64) * cost::WORD_OPERATION
+        + cost::CALL
 }

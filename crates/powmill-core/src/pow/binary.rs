@@ -43,17 +43,18 @@ pub fn pow_rtl<R: Ring + ?Sized>(
     scratch: &mut [u64],
     stop: Stop,
 ) -> Result<()> {
-    let mut gaps = gaps(exp);
-    let Some(lowest_one) = gaps.next() else {
+    let Some(lowest_one) = gaps(exp).next() else {
         ring.one(acc, scratch);
         return Ok(());
     };
-    let mut power = Workspace::try_zero(ring.element_len())?;
+    let mut space = Workspace::try_zero(ring.element_len())?;
+    let (power, acc) = (&mut space[..ring.element_len()], &mut acc[..ring.element_len()]);
     square_times(ring, acc, lowest_one, scratch, stop)?;
     power.copy_from_slice(acc);
-    for gap in gaps {
-        square_times(ring, &mut power, gap, scratch, stop)?;
-        ring.mul(acc, &power, scratch);
+    for bit in lowest_one + 1..bit_length_vartime(exp) {
+        stop.check()?;
+        ring.square(power, scratch);
+        ring.mul_if(acc, power, exp[bit / 64] >> (bit % 64) & 1 == 1, scratch);
     }
     Ok(())
 }

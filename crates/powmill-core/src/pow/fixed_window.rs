@@ -86,9 +86,13 @@ pub fn pow<R: Ring + ?Sized>(
     while position > 0 {
         position -= window as usize;
         let digits = &digits_at(&exps[..lanes], position, window)[..lanes];
-        square_times(ring, acc, window as usize, scratch, stop)?;
-        if !lookup.skips(digits) {
+        // The lookup goes first, so that the vector unit can finish it while the squarings begin.
+        let needed = !lookup.skips(digits);
+        if needed {
             lookup.own(factor, table, digits);
+        }
+        square_times(ring, acc, window as usize, scratch, stop)?;
+        if needed {
             ring.mul(acc, factor, scratch);
         }
     }

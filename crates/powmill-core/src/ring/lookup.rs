@@ -117,13 +117,19 @@ impl Lookup {
     /// As [`Self::shared`] for a row that leaves out its entry 0, which is any lane of `one`.
     pub fn shared_or_one(self, out: &mut [u64], row: &[u64], one: &[u64], digits: &[u32]) {
         let mut places: Digits = [0; MAX_LANES];
-        for (place, &digit) in places.iter_mut().zip(digits) {
-            // A zero takes any entry here and is overwritten below.
-            *place = digit.wrapping_sub(1) & !wanted(0, digit) as u32;
-        }
-        self.shared(out, row, &places[..digits.len()]);
-        if !self.is_direct() || digits.contains(&0) {
-            merge(out, one, digits, 0);
+        let places = &mut places[..digits.len()];
+        if self.is_direct() {
+            // A zero takes any entry, and is then overwritten.
+            places.iter_mut().zip(digits).for_each(|(place, digit)| *place = digit.saturating_sub(1));
+            self.shared(out, row, places);
+            if digits.contains(&0) {
+                merge(out, one, digits, 0);
+            }
+        } else {
+            // A zero names no entry, and a scan leaves such a lane as it was.
+            places.iter_mut().zip(digits).for_each(|(place, digit)| *place = digit.wrapping_sub(1));
+            out.copy_from_slice(one);
+            self.shared(out, row, places);
         }
     }
 }

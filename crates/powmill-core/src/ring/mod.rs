@@ -64,6 +64,15 @@ pub trait Ring: Sync {
     /// `acc *= acc`.
     fn square(&self, acc: &mut [u64], scratch: &mut [u64]);
 
+    /// `acc *= by` if `wanted`, which is public. A ring whose product is quicker than a mispredicted
+    /// branch may multiply by 1 instead.
+    #[inline]
+    fn mul_if(&self, acc: &mut [u64], by: &[u64], wanted: bool, scratch: &mut [u64]) {
+        if wanted {
+            self.mul(acc, by, scratch);
+        }
+    }
+
     /// Squares `times` times. A ring whose squarings are short may poll `stop` less often.
     #[inline]
     fn square_times(&self, acc: &mut [u64], times: usize, scratch: &mut [u64], stop: Stop) -> Result<()> {

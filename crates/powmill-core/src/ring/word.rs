@@ -11,6 +11,7 @@ use crate::natural::WordDivisor;
 pub struct Word {
     modulus: u64,
     inverse: u64,
+    one: u64,
     divisor: WordDivisor,
 }
 
@@ -19,7 +20,13 @@ impl Word {
     #[inline]
     pub fn new(parts: &Parts) -> Self {
         let modulus = parts.odd()[0];
-        Self { modulus, inverse: parts.neg_inverse().wrapping_neg(), divisor: WordDivisor::new(modulus) }
+        let divisor = WordDivisor::new(modulus);
+        Self {
+            modulus,
+            inverse: parts.neg_inverse().wrapping_neg(),
+            one: divisor.div_rem_word(modulus.wrapping_neg()).1,
+            divisor,
+        }
     }
 
     #[inline(always)]
@@ -46,8 +53,8 @@ impl Ring for Word {
     }
 
     #[inline]
-    fn one(&self, out: &mut [u64], scratch: &mut [u64]) {
-        self.import(out, &[1], scratch);
+    fn one(&self, out: &mut [u64], _: &mut [u64]) {
+        out[0] = self.one;
     }
 
     #[inline]
@@ -63,6 +70,11 @@ impl Ring for Word {
     #[inline(always)]
     fn mul(&self, acc: &mut [u64], by: &[u64], _: &mut [u64]) {
         acc[0] = self.product(acc[0], by[0]);
+    }
+
+    #[inline(always)]
+    fn mul_if(&self, acc: &mut [u64], by: &[u64], wanted: bool, _: &mut [u64]) {
+        acc[0] = self.product(acc[0], core::hint::select_unpredictable(wanted, by[0], self.one));
     }
 
     #[inline(always)]

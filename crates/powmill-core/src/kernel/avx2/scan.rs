@@ -51,7 +51,8 @@ fn own_block<const VECTORS: usize, const COUNT: usize>(
     at: usize,
     digits: [__m256i; VECTORS],
 ) {
-    let mut kept = [_mm256_setzero_si256(); COUNT];
+    let before = out[at..at + 4 * COUNT].as_chunks().0;
+    let mut kept: [__m256i; COUNT] = core::array::from_fn(|i| load(&before[i]));
     for_each_entry(table, out.len(), digits, |entry, masks| {
         for (i, words) in entry[at..at + 4 * COUNT].as_chunks().0.iter().enumerate() {
             kept[i] = _mm256_blendv_epi8(kept[i], load(words), masks[i % VECTORS]);
@@ -89,7 +90,10 @@ fn shared_block<const VECTORS: usize, const LIMBS: usize>(
     at: usize,
     digits: [__m256i; VECTORS],
 ) {
-    let mut kept = [[_mm256_setzero_pd(); VECTORS]; LIMBS];
+    let before = out[4 * VECTORS * at..][..4 * VECTORS * LIMBS].as_chunks().0;
+    let mut kept: [[__m256d; VECTORS]; LIMBS] = core::array::from_fn(|limb| {
+        core::array::from_fn(|vector| _mm256_castsi256_pd(load(&before[limb * VECTORS + vector])))
+    });
     for_each_entry(entries, out.len() / (4 * VECTORS), digits, |entry, masks| {
         for (kept, &word) in kept.iter_mut().zip(&entry[at..at + LIMBS]) {
             let word = _mm256_castsi256_pd(_mm256_set1_epi64x(word as i64));

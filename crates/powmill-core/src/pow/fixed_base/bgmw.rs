@@ -69,6 +69,13 @@ impl Scheme for Bgmw {
         let (fetches, radix) = (self.0.len as u64, u64::from(self.0.radix));
         // Lanes seldom all find their buckets empty, so they pay for the first factor of each.
         let count = Count { squarings: 0, multiplications: fetches + 2 * radix - 4 };
-        Workload { count, skipped: fetches / radix + radix - 1, fetches, row_len: 1, buckets: radix }
+        Workload {
+            count,
+            decoding: self.0.decoding(),
+            skipped: fetches / radix + radix - 1,
+            fetches,
+            row_len: 1,
+            buckets: radix,
+        }
     }
 }

@@ -61,6 +61,12 @@ impl Positional {
         Ok(rest)
     }
 
+    /// Roughly the word operations of recoding an exponent and reading its digits.
+    pub fn decoding(self) -> u64 {
+        let (len, words) = (self.len as u64, self.len as u64 * u64::from(self.radix.ilog2() + 1) / 64);
+        if self.radix.is_power_of_two() { 6 * len } else { 30 * len + 16 * words * (words + 8) }
+    }
+
     /// Bits that a recoded digit takes.
     fn width(self) -> u32 {
         if self.radix.is_power_of_two() { self.radix.ilog2() } else { 32 }

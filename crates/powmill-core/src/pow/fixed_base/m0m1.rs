@@ -143,6 +143,8 @@ impl Scheme for M0m1 {
         let count = Count { squarings: (m1 - 1).ilog2().into(), multiplications: 2 * len + 1 + weights };
         Workload {
             count,
+            decoding: Positional { radix: self.pair.radix(), len: self.len }.decoding()
+                + len * (150 + 4 * m1),
             skipped: len - len / m1 + m1.min(len),
             fetches: len,
             row_len: self.pair.m0.into(),

@@ -32,6 +32,8 @@ pub struct Workload {
     pub count: Count,
     /// Multiplications that one public exponent is expected to leave out.
     pub skipped: u64,
+    /// Roughly how many word operations it takes to turn one exponent into digits.
+    pub decoding: u64,
     /// Entries fetched.
     pub fetches: u64,
     /// Entries in each row that a fetch reads.

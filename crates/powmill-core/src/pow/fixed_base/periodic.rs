@@ -131,6 +131,6 @@ impl Scheme for Periodic {
     fn workload(&self) -> Workload {
         let fetches = self.bits as u64;
         let count = Count { squarings: 0, multiplications: fetches - 1 };
-        Workload { count, skipped: fetches / 2, fetches, row_len: 1, buckets: 0 }
+        Workload { count, decoding: 6 * fetches, skipped: fetches / 2, fetches, row_len: 1, buckets: 0 }
     }
 }

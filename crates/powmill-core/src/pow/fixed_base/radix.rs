@@ -74,6 +74,13 @@ impl Scheme for Radix {
     fn workload(&self) -> Workload {
         let (fetches, radix) = (self.0.len as u64, u64::from(self.0.radix));
         let count = Count { squarings: 0, multiplications: fetches - 1 };
-        Workload { count, skipped: fetches / radix, fetches, row_len: radix - 1, buckets: 0 }
+        Workload {
+            count,
+            decoding: self.0.decoding(),
+            skipped: fetches / radix,
+            fetches,
+            row_len: radix - 1,
+            buckets: 0,
+        }
     }
 }
