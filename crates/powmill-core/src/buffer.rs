@@ -14,19 +14,11 @@ pub fn wipe(words: &mut [u64]) {
     zeroize::optimization_barrier(words);
 }
 
-/// Up to this many limbs are held in place: at 256 bits an allocation costs as much as a product.
-const INLINE: usize = 4;
-
-#[derive(Clone)]
-enum Store {
-    Inline([u64; INLINE]),
-    Heap(Box<[u64]>),
-}
-
 /// The limbs of a number, least significant first.
-#[derive(Clone)]
+///
+/// Even one limb is on the heap: a value held in place would leave a copy wherever it was moved from.
 pub struct Limbs {
-    store: Store,
+    words: Box<[u64]>,
     len: usize,
 }
 
@@ -34,24 +26,22 @@ impl Limbs {
     /// `len` zero limbs.
     #[inline]
     pub fn zero(len: usize) -> Self {
-        let store =
-            if len <= INLINE { Store::Inline([0; INLINE]) } else { Store::Heap(alloc::vec![0; len].into()) };
-        Self { store, len }
+        Self::resized(&[], len)
     }
 
     /// A copy of `limbs`.
     #[inline]
     pub fn copy_of(limbs: &[u64]) -> Self {
-        Self::resized(limbs, limbs.len())
+        Self { words: limbs.into(), len: limbs.len() }
     }
 
     /// `limbs` modulo `2^(64·len)`, in exactly `len` limbs.
     #[inline]
     pub fn resized(limbs: &[u64], len: usize) -> Self {
-        let mut copy = Self::zero(len);
-        let kept = len.min(limbs.len());
-        copy[..kept].copy_from_slice(&limbs[..kept]);
-        copy
+        let mut words = Vec::with_capacity(len);
+        words.extend_from_slice(&limbs[..len.min(limbs.len())]);
+        words.resize(len, 0);
+        Self { words: words.into(), len }
     }
 
     /// Keeps at most `len` limbs. The rest are still wiped on drop.
@@ -59,13 +49,12 @@ impl Limbs {
     pub fn truncate(&mut self, len: usize) {
         self.len = self.len.min(len);
     }
+}
 
+impl Clone for Limbs {
     #[inline]
-    fn all_mut(&mut self) -> &mut [u64] {
-        match &mut self.store {
-            Store::Inline(limbs) => limbs,
-            Store::Heap(limbs) => limbs,
-        }
+    fn clone(&self) -> Self {
+        Self::copy_of(self)
     }
 }
 
@@ -74,28 +63,21 @@ impl Deref for Limbs {
 
     #[inline]
     fn deref(&self) -> &[u64] {
-        match &self.store {
-            Store::Inline(limbs) => &limbs[..self.len],
-            Store::Heap(limbs) => &limbs[..self.len],
-        }
+        &self.words[..self.len]
     }
 }
 
 impl DerefMut for Limbs {
     #[inline]
     fn deref_mut(&mut self) -> &mut [u64] {
-        let len = self.len;
-        &mut self.all_mut()[..len]
+        &mut self.words[..self.len]
     }
 }
 
 impl Drop for Limbs {
     #[inline]
     fn drop(&mut self) {
-        match &mut self.store {
-            Store::Inline(limbs) => wipe(limbs),
-            Store::Heap(limbs) => wipe(limbs),
-        }
+        wipe(&mut self.words);
     }
 }
 

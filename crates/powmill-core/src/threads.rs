@@ -58,7 +58,7 @@ mod pool {
     use once_cell::race::OnceBox;
     use rayon::{ThreadPool, ThreadPoolBuilder};
 
-    use super::{ErrorKind, MAX_THREADS, Result, fail, format};
+    use super::{ErrorKind, MAX_THREADS, Result, Vec, fail, format};
 
     /// `POWMILL_THREADS`, read once, or the number of cores.
     pub fn default_count() -> Result<usize> {
@@ -78,8 +78,8 @@ mod pool {
 
     /// A pool of `threads` threads, or `None` if the system refuses them.
     pub fn get(threads: usize) -> Option<Arc<ThreadPool>> {
-        /// The last pool, and the process that its threads live in.
-        static LAST: Mutex<Option<(u32, Arc<ThreadPool>)>> = Mutex::new(None);
+        /// The latest pools of different sizes, and the process that their threads live in.
+        static KEPT: Mutex<(u32, Vec<Arc<ThreadPool>>)> = Mutex::new((0, Vec::new()));
         let start = || {
             ThreadPoolBuilder::new()
                 .num_threads(threads)
@@ -89,17 +89,21 @@ mod pool {
                 .map(Arc::new)
         };
 
-        // Never wait: after a fork, the thread that held the lock may not exist.
-        let Ok(mut last) = LAST.try_lock() else { return start() };
-        let process = std::process::id();
-        match last.take() {
-            Some((owner, pool)) if owner != process => std::mem::forget(pool),
-            Some((_, pool)) if pool.current_num_threads() == threads => *last = Some((process, pool)),
-            _ => {}
+        // Wait only briefly: after a fork, the thread that held the lock may not exist.
+        let Some(mut kept) =
+            (0..1000).find_map(|_| KEPT.try_lock().inspect_err(|_| std::thread::yield_now()).ok())
+        else {
+            return start();
+        };
+        let (owner, pools) = &mut *kept;
+        if std::mem::replace(owner, std::process::id()) != *owner {
+            std::mem::forget(std::mem::take(pools));
         }
-        if last.is_none() {
-            *last = Some((process, start()?));
+        if let Some(pool) = pools.iter().find(|pool| pool.current_num_threads() == threads) {
+            return Some(Arc::clone(pool));
         }
-        last.as_ref().map(|(_, pool)| Arc::clone(pool))
+        pools.insert(0, start()?);
+        pools.truncate(4);
+        pools.first().cloned()
     }
 }

@@ -14,7 +14,7 @@ pub struct MethodFlags {
     /// The method to run; radix, comb, bgmw, m0m1 and periodic need a fixed base
     #[arg(long, value_name = "NAME", ignore_case = true)]
     method: Option<Name>,
-    /// Bits in a window, for fixed-window, k-ary, clnw, vlnw and chain
+    /// Bits in a window, for fixed-window, sliding-window, k-ary, clnw, vlnw and chain
     #[arg(long, value_name = "BITS")]
     window: Option<u32>,
     /// The run of zeros that ends a window, for vlnw and chain
@@ -45,6 +45,7 @@ enum Name {
     Auto,
     FixedWindow,
     SmallBase,
+    SlidingWindow,
     Binary,
     BinaryRtl,
     BinaryParallel,
@@ -110,6 +111,7 @@ impl MethodFlags {
             | Name::HalfSplit => (Method::Auto, &[]),
             Name::FixedWindow => (Method::FixedWindow { window }, &["--window"]),
             Name::SmallBase => (Method::SmallBase, &[]),
+            Name::SlidingWindow => (Method::SlidingWindow { window }, &["--window"]),
             Name::Binary => (Method::Binary, &[]),
             Name::BinaryRtl => (Method::BinaryRtl, &[]),
             Name::BinaryParallel => (Method::BinaryParallel, &[]),

@@ -55,7 +55,8 @@ impl Structure {
             None | Some(Form::Garner) => Crt::Garner,
             Some(Form::Gauss) => Crt::Gauss,
         };
-        Modulus::from_factors(&factors.iter().map(factor).collect::<Vec<_>>(), form).about("--factors")
+        Modulus::from_factors(&factors.iter().map(factor).collect::<Vec<_>>(), form, &powmill::Options::new())
+            .about("--factors")
     }
 }
 

@@ -82,6 +82,10 @@ impl Batch {
             }
         }
         let with_factors: Vec<_> = tasks.extract_if(.., |task| task.modulus.factored().is_some()).collect();
+        if !with_factors.is_empty() {
+            // Their tables get the whole budget.
+            self.tabled = Tabled::default();
+        }
         factored::run(&with_factors, setting, &mut results)?;
         self.tabled.run(tasks, setting, &mut results)?;
         Ok(results.finish())

@@ -61,7 +61,7 @@ pub fn run(tasks: Vec<Task>, setting: Setting, results: &mut Results) -> Result<
 
 /// The time of `uses` rows like `task`, with exponents of their own.
 pub fn time(task: &Task, uses: u64, engine: Engine, setting: Setting) -> Result<Time> {
-    let total = |offer: &Offer<_>| offer.time * Time::from(uses.div_ceil(offer.engine.lanes as u64));
+    let total = |offer: &Offer<_>| offer.time.saturating_mul(uses.div_ceil(offer.engine.lanes as u64).into());
     Ok(mixed_offers(task, engine, setting)?.iter().map(total).min().unwrap_or(0))
 }
 

@@ -7,8 +7,8 @@ use crate::calls::fixed_base::{FixedBase, Subject};
 use crate::calls::operands::confine;
 use crate::error::{ErrorKind, Result};
 use crate::method::Method;
-use crate::natural::{Natural, Signed};
-use crate::options::Calls;
+use crate::natural::{Natural, Signed, limbs};
+use crate::options::{Calls, Operand};
 use crate::plan::cost::{Engine, Time, choose_layout};
 use crate::plan::table::Demand;
 use crate::pow::count::Count;
@@ -20,6 +20,8 @@ const WORTH_PLANNING: Time = 25_000_000;
 struct Last {
     base: Natural,
     modulus: Natural,
+    /// Whether they were a whole chunk, which the next may be compared with.
+    goes_on: bool,
     rows: u64,
     table: Option<FixedBase>,
 }
@@ -100,16 +102,26 @@ impl Tabled {
             choose_layout(longest.modulus.parts(), bits, setting.backend, options)?,
             setting.backend,
         );
+        let is_shared = rows > 1 || options.is_public(Operand::Base) && options.is_public(Operand::Modulus);
+        let expected = expected.filter(|_| is_shared);
         let most_uses = expected.map_or(rows, |expected| expected.max(self.rows));
         let squarings = Count { squarings: most_uses.saturating_mul(bits as u64), multiplications: 0 };
         if !named && (most_uses == 1 || engine.costs().of(squarings) < WORTH_PLANNING) {
             return Ok(None);
         }
         let subject = Subject::new(longest.base, longest.modulus, bits, options)?;
-        self.last.take_if(|last| last.base != subject.base || last.modulus != *longest.modulus.value());
+        // Comparing with the last chunk is public only for a base that all rows of both share. Two
+        // factors of one modulus, for one, must never have their residues of a base compared.
+        let goes_on = expected.is_some();
+        self.last.take_if(|last| {
+            let same = limbs::equal(last.base.as_limbs(), subject.base.as_limbs())
+                & limbs::equal(last.modulus.as_limbs(), longest.modulus.value().as_limbs());
+            !(goes_on && last.goes_on && same.declassify("which rows share an operand is public"))
+        });
         let last = self.last.get_or_insert_with(|| Last {
             base: subject.base.clone(),
             modulus: longest.modulus.value().clone(),
+            goes_on,
             rows: 0,
             table: None,
         });

@@ -92,16 +92,17 @@ const WITNESSES: [u64; 12] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37];
 ///
 /// It walks the bits of `n - 1` from the top, so the count of its trailing zeros stays secret. The
 /// powers that only squarings follow must start at 1 or pass through -1.
-fn is_witness(modulus: &Modulus, base: u64) -> Result<Mask> {
+fn is_witness(modulus: &Modulus, base: u64, stop: Stop) -> Result<Mask> {
     let (parts, kernel) = (modulus.parts(), Scalar::current());
     let mut minus_one = Limbs::copy_of(modulus.value().as_limbs());
     limbs::sub_word(&mut minus_one, 1);
-    let base = parts.reduce(kernel, &[base], Stop::NEVER)?;
+    let base = parts.reduce(kernel, &[base], stop)?;
     let (mut power, mut passed) = (Limbs::resized(&[1], parts.words()), Mask::from_bit(0));
     for bit in (0..64 * parts.words()).rev() {
+        stop.check()?;
         let is_set = Mask::from_bit(limbs::bits_at(&minus_one, bit, 1));
-        power = parts.multiply(kernel, &power, &power, Stop::NEVER)?;
-        let multiplied = parts.multiply(kernel, &power, &base[..1], Stop::NEVER)?;
+        power = parts.multiply(kernel, &power, &power, stop)?;
+        let multiplied = parts.multiply(kernel, &power, &base[..1], stop)?;
         limbs::copy_if(&mut power, &multiplied, is_set);
         passed = passed & !is_set
             | is_set & limbs::equal(&power, &[1])
@@ -110,12 +111,12 @@ fn is_witness(modulus: &Modulus, base: u64) -> Result<Mask> {
     Ok(!passed & !limbs::is_zero(&base))
 }
 
-fn check_prime(prime: &Natural, position: usize) -> Result<()> {
+fn check_prime(prime: &Natural, position: usize, stop: Stop) -> Result<()> {
     let modulus = Modulus::new(prime.clone())?;
     let witnesses = if modulus.parts().words() == 1 { &WITNESSES[..] } else { &WITNESSES[..2] };
     let mut passed = !limbs::equal(prime.as_limbs(), &[1]);
     for &base in witnesses {
-        passed = passed & !is_witness(&modulus, base)?;
+        passed = passed & !is_witness(&modulus, base, stop)?;
     }
     match passed.declassify("the caller said that it is prime, and must hear if it is not") {
         true => Ok(()),
@@ -141,12 +142,13 @@ fn prepare(factor: &Factor) -> Result<(Modulus, Option<Limbs>)> {
 
 impl Factored {
     /// The product of the factors, and all that joining needs.
-    pub fn new(factors: &[Factor], form: Crt) -> Result<(Natural, Self)> {
+    pub fn new(factors: &[Factor], form: Crt, stop: Stop) -> Result<(Natural, Self)> {
         if factors.is_empty() {
             return fail(ErrorKind::InvalidModulus, "a factored modulus needs at least one factor");
         }
         let (kernel, mut whole, mut parts) = (Scalar::current(), Limbs::copy_of(&[1]), Vec::new());
         for factor in factors {
+            stop.check()?;
             let (modulus, order) = prepare(factor)?;
             let next = bounded_product(&whole, modulus.value().as_limbs())?;
             if (parts.len() + 1) * next.len() > MAX_WEIGHT_WORDS {
@@ -163,13 +165,14 @@ impl Factored {
             });
         }
         for ((part, factor), position) in parts.iter_mut().zip(factors).zip(1..) {
+            stop.check()?;
             if factor.prime_power.is_some() {
-                check_prime(&factor.base, position)?;
+                check_prime(&factor.base, position, stop)?;
             }
             if form == Crt::Gauss {
                 part.weight = Divisor::new(kernel, part.modulus.value().as_limbs()).div_rem_to_end(&whole).0;
             }
-            part.inverse = match part.modulus.parts().invert(kernel, &part.weight, false, Stop::NEVER)? {
+            part.inverse = match part.modulus.parts().invert(kernel, &part.weight, false, stop)? {
                 Some(inverse) => inverse,
                 None => {
                     return fail(

@@ -64,8 +64,11 @@ impl Modulus {
     ///
     /// Single powers and batches are computed modulo each factor and joined in the given form of the
     /// Chinese remainder theorem. [`FixedBase`](super::FixedBase) and products of powers use the product alone.
-    pub fn from_factors(factors: &[Factor], form: Crt) -> Result<Self> {
-        let (product, factored) = Factored::new(factors, form)?;
+    ///
+    /// Checking the factors can take seconds, which `options` may cancel. They are not kept.
+    pub fn from_factors(factors: &[Factor], form: Crt, options: &Options) -> Result<Self> {
+        options.check()?;
+        let (product, factored) = Factored::new(factors, form, options.stop())?;
         Ok(Self(Arc::new((Parts::new(product), Structure::Factored(factored)))))
     }
 

@@ -12,9 +12,11 @@ use crate::options::{Operand, Options};
 use crate::plan::cost::{Engine, choose_layout};
 use crate::plan::recipe::{Recipe, check_method};
 use crate::plan::{Plan, Table};
+use crate::pow::binary;
 use crate::pow::count::Count;
 use crate::pow::small_base::{self, SmallBase};
 use crate::ring::{Montgomery, Parts, Ring, Word};
+use crate::stop::Stop;
 
 /// `base^exp`, by a `preset` recipe for this exponent if there is one.
 pub fn pow(
@@ -31,10 +33,30 @@ pub fn pow(
     if options.method != Method::Auto {
         check_method(options)?;
     }
+    if let Some(power) = one_word_vartime(modulus.parts(), base, exp, options) {
+        return power;
+    }
     check_base(base)?;
     let (parts, exp) = (modulus.parts(), Exponent::new(exp, options)?);
     let engine = Engine::scalar(choose_layout(parts, exp.bits, backend, options)?, backend);
     Power { parts, base, exp, engine, options }.run(preset, true).map(from_buffer)
+}
+
+/// The planner's choice for public operands of one word each, where planning would take a third of the time.
+#[inline]
+fn one_word_vartime(parts: &Parts, base: Signed, exp: Signed, options: &Options) -> Option<Result<Natural>> {
+    let (&[value], [_], [_], 0) = (base.limbs, exp.limbs, parts.value().as_limbs(), parts.twos()) else {
+        return None;
+    };
+    let is_plain = options.method == Method::Auto && options.exp_bits.is_none() && options.explain.is_none();
+    (options.public == [true; 3] && is_plain && !base.negative && !exp.negative).then(|| {
+        let (ring, mut acc, mut power) = (Word::new_vartime(parts), [0], [0]);
+        options.stop().check()?;
+        ring.import(&mut acc, &[value], &mut []);
+        binary::pow_rtl_with(&ring, &mut acc, exp.limbs, &mut power, &mut [], Stop::NEVER)?;
+        ring.export(&mut power, &acc, &mut []);
+        Ok(Natural::from(power[0]))
+    })
 }
 
 /// Checked operands, and a scalar engine that suits the modulus.

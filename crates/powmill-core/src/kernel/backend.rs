@@ -60,7 +60,8 @@ impl Backend {
         let name = std::env::var_os("POWMILL_BACKEND").unwrap_or_default();
         let name = name.to_string_lossy();
         let limit = match name.trim() {
-            "" => Self::Avx2,
+            // There is no IFMA kernel, so that limit allows all the others.
+            "" | "ifma" => Self::Avx2,
             name => name
                 .parse()
                 .or_else(|cause| fail(ErrorKind::InvalidOption, format!("POWMILL_BACKEND: {cause}")))?,
@@ -90,7 +91,7 @@ impl fmt::Display for Backend {
     }
 }
 
-/// Reads a limit: `portable`, `adx`, `avx2` or `ifma`. There is no IFMA kernel, so `ifma` allows all.
+/// Reads `portable`, `adx` or `avx2`.
 impl FromStr for Backend {
     type Err = Error;
 
@@ -98,8 +99,8 @@ impl FromStr for Backend {
         match name.to_ascii_lowercase().as_str() {
             "portable" => Ok(Self::Portable),
             "adx" => Ok(Self::Adx),
-            "avx2" | "ifma" => Ok(Self::Avx2),
-            _ => fail(ErrorKind::InvalidOption, format!("{name:?} is not portable, adx, avx2 or ifma")),
+            "avx2" => Ok(Self::Avx2),
+            _ => fail(ErrorKind::InvalidOption, format!("{name:?} is not portable, adx or avx2")),
         }
     }
 }

@@ -125,11 +125,11 @@ pub struct LaneModulus {
 
 impl LaneModulus {
     /// From one modulus or from `lanes` of them, each with `-1/m` modulo `2^64`.
-    pub fn new(shape: LaneShape, lanes: usize, moduli: &[(&[u64], u64)]) -> Self {
+    pub fn new(shape: LaneShape, lanes: usize, moduli: &[(&[u64], &u64)]) -> Self {
         let stride = moduli.len();
         assert!(LANE_COUNTS.contains(&lanes) && (stride == 1 || stride == lanes));
         let mut words = Buffer::zero((shape.len + 1) * stride);
-        for (lane, &(modulus, neg_inverse)) in moduli.iter().enumerate() {
+        for (lane, &(modulus, &neg_inverse)) in moduli.iter().enumerate() {
             shape.split(&mut words[lane..], stride, modulus);
             words[shape.len * stride + lane] = (shape.centred(neg_inverse) as f64).to_bits();
         }

@@ -32,10 +32,11 @@ const ROOT_SEARCH_FROM_BITS: usize = 64;
 /// The layout for powers to exponents of `bits` bits. Looks for a root if the modulus is public.
 #[inline]
 pub fn choose_layout(parts: &Parts, bits: usize, backend: Backend, options: &Options) -> Result<Layout> {
-    if parts.odd().len() < 2 * TWO_DIGITS_FROM - 1 {
+    let public = options.is_public(Operand::Modulus);
+    if parts.odd().len() < 2 * TWO_DIGITS_FROM - 1 || !(public || parts.root_is_declared()) {
         return Ok(Layout::plain(parts));
     }
-    if options.is_public(Operand::Modulus) && bits >= ROOT_SEARCH_FROM_BITS {
+    if public && bits >= ROOT_SEARCH_FROM_BITS {
         parts.find_root_vartime(Scalar::new(backend), options.stop())?;
     }
     Ok(Layout::with_root(parts))
@@ -198,7 +199,7 @@ impl Costs {
             return self.copy();
         }
         let per_word = by_residence(
-            elements as usize * self.element_bytes(),
+            (elements as usize).saturating_mul(self.element_bytes()),
             if self.vector { [70, 130, 400] } else { [140, 160, 400] },
         );
         Time::from(elements) * Time::from(400 + per_word * self.entry_len * self.lanes)

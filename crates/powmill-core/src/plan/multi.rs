@@ -57,13 +57,17 @@ impl Choice {
     /// Straus's method for `per_lane` terms in each lane of `engine`.
     fn straus(engine: Engine, per_lane: usize, bits: usize, window: u32, options: &Options) -> Self {
         let costs = engine.costs();
-        let term_bytes = costs.element_bytes() << window;
+        let term_bytes = costs.element_bytes().saturating_mul(1 << window);
         let passes = per_lane.div_ceil((options.memory.min(STRAUS_TABLE_BYTES) / term_bytes).max(1));
         let at_once = per_lane.div_ceil(passes);
         let count = times(straus::count(at_once, bits, window), passes);
         let lookups = bits.div_ceil(window as usize) as Time
             * costs.lookup(!options.is_public(Operand::Exponent), 1 << window);
-        let table = Table { entries: at_once << window, bytes: at_once * term_bytes, ..Table::default() };
+        let table = Table {
+            entries: at_once << window,
+            bytes: at_once.saturating_mul(term_bytes),
+            ..Table::default()
+        };
         let time =
             costs.of(count) + per_lane as Time * (lookups + 2 * costs.convert()) + cost::memory(table.bytes);
         Self { buckets: false, window, engine, terms_per_pass: at_once * engine.lanes, time, count, table }
@@ -71,14 +75,18 @@ impl Choice {
 
     fn pippenger(engine: Engine, terms: usize, bits: usize, window: u32, options: &Options) -> Self {
         let (costs, scalar) = (engine.costs(), Engine { lanes: 1, ..engine }.costs());
-        let (bucket_bytes, entry_bytes) = (costs.element_bytes() << window, 8 * engine.entry_len());
+        let (bucket_bytes, entry_bytes) =
+            (costs.element_bytes().saturating_mul(1 << window), 8 * engine.entry_len());
         let passes = terms.div_ceil((options.memory.saturating_sub(bucket_bytes) / entry_bytes).max(1));
         let at_once = terms.div_ceil(passes);
         let count = times(pippenger::count(at_once, bits, window, engine.lanes), passes);
         let windows = bits.div_ceil(window as usize);
         let horner = times(Count { squarings: bits as u64, multiplications: 2 * windows as u64 }, passes);
-        let table =
-            Table { entries: 1 << window, bytes: bucket_bytes + at_once * entry_bytes, ..Table::default() };
+        let table = Table {
+            entries: 1 << window,
+            bytes: bucket_bytes.saturating_add(at_once * entry_bytes),
+            ..Table::default()
+        };
         let moves = Time::from(count.multiplications) * 3 * costs.copy()
             + terms.div_ceil(engine.lanes) as Time * costs.convert();
         let time = costs.of(count)

@@ -108,12 +108,29 @@ impl Recipe {
     /// The named or the best recipe for a public exponent that will serve `uses` powers.
     #[inline]
     pub fn for_public(exp: &[u64], uses: u64, costs: Costs, options: &Options) -> Result<Self> {
+        // A window that is left to the planner narrows until its table fits.
+        let narrowing = |window: Option<u32>, least: u32, make: &dyn Fn(Option<u32>) -> Result<Self>| {
+            let mut recipe = make(window)?;
+            while let (None, [(_, Some(wide)), _]) = (window, recipe.method().parameters())
+                && wide > least
+                && !recipe.fits(costs, options)
+            {
+                recipe = make(Some(wide - 1))?;
+            }
+            Ok(recipe)
+        };
+        let least =
+            |lookahead: Option<u32>| lookahead.filter(|&zeros| zeros > 1).map_or(1, |zeros| zeros + 1);
         let windowed = |windowing, window, lookahead| {
-            windowed::choose(exp, windowing, window, lookahead).map(Self::Windowed)
+            narrowing(window, least(lookahead), &|window| {
+                windowed::choose(exp, windowing, window, lookahead).map(Self::Windowed)
+            })
         };
         let chain = |windowing, window, lookahead| {
-            Chain::new(exp, windowing, window, lookahead, options.stop())
-                .map(|chain| Self::Chain(chain.into()))
+            let search = |window| Chain::new(exp, windowing, window, lookahead, options.stop());
+            narrowing(window, least(lookahead), &|window| {
+                search(window).map(|chain| Self::Chain(chain.into()))
+            })
         };
         let sliding = || {
             let fitting = |&window: &u32| fits(sliding::stored(window), costs.element_bytes(), options);

@@ -5,6 +5,7 @@ use super::recipe::fits;
 use super::table_search::Search;
 pub use super::table_search::check_parameters;
 use crate::error::Result;
+use crate::method::Method;
 use crate::options::{Calls, Operand, Options};
 use crate::pow::count::Count;
 use crate::pow::fixed_base::{AnyScheme, Workload};
@@ -30,8 +31,10 @@ pub struct Choice {
 }
 
 /// What a table is for.
+#[derive(Clone, Copy)]
 pub struct Demand<'a> {
     options: &'a Options,
+    budget: usize,
     bits: usize,
     uses: u64,
     calls: Calls,
@@ -39,6 +42,9 @@ pub struct Demand<'a> {
     /// The vector engine for as many powers as there are, if there is one.
     vector: Option<(Engine, Costs)>,
 }
+
+/// The largest table that the planner picks unasked: a budget of "no limit" must not exhaust the machine.
+const LARGEST_CHOSEN: usize = i32::MAX as usize;
 
 /// Work, counted as one plain squaring for each bit and use, that repays a thorough search.
 const WORTH_THOROUGH: Time = 20_000_000_000;
@@ -48,7 +54,15 @@ impl<'a> Demand<'a> {
     pub(crate) fn new(scalar: Engine, bits: usize, uses: u64, calls: Calls, options: &'a Options) -> Self {
         let vector = scalar.vectors().find(|engine| engine.lanes as u64 / 2 < uses.max(3));
         let priced = |engine: Engine| (engine, engine.costs());
-        Self { options, bits, uses, calls, scalar: priced(scalar), vector: vector.map(priced) }
+        Self {
+            options,
+            budget: options.memory,
+            bits,
+            uses,
+            calls,
+            scalar: priced(scalar),
+            vector: vector.map(priced),
+        }
     }
 
     /// The forms that could be kept, the most useful first.
@@ -64,7 +78,7 @@ impl<'a> Demand<'a> {
 
     /// The most bytes for all copies.
     pub fn budget(&self) -> usize {
-        self.options.memory
+        self.budget
     }
 
     /// The size of all copies.
@@ -78,7 +92,7 @@ impl<'a> Demand<'a> {
         let bucket_bytes = self.kept(copies).map(|(_, costs)| costs.element_bytes()).max().unwrap_or(0);
         let over_in_buckets =
             (!fits(buckets, bucket_bytes, self.options)).then(|| buckets.saturating_mul(bucket_bytes));
-        (table > self.options.memory).then_some(table).or(over_in_buckets)
+        (table > self.budget()).then_some(table).or(over_in_buckets)
     }
 
     /// The time to build the table.
@@ -105,11 +119,12 @@ impl<'a> Demand<'a> {
     /// The time of all the powers, given the table.
     pub fn use_time(&self, scheme: &AnyScheme, copies: Copies) -> Time {
         let on = |(engine, costs): (Engine, Costs), uses: u64| {
-            Time::from(uses.div_ceil(engine.lanes as u64)) * group_time(scheme, engine, costs, self.options)
+            group_time(scheme, engine, costs, self.options)
+                .saturating_mul(uses.div_ceil(engine.lanes as u64).into())
         };
         let batched = self.vector.filter(|_| copies.lanes).unwrap_or(self.scalar);
         match self.calls {
-            Calls::Both => on(self.scalar, self.uses.div_ceil(2)) + on(batched, self.uses / 2),
+            Calls::Both => on(self.scalar, self.uses.div_ceil(2)).saturating_add(on(batched, self.uses / 2)),
             _ => on(batched, self.uses),
         }
     }
@@ -117,7 +132,10 @@ impl<'a> Demand<'a> {
     /// The best scheme that the options allow. `periodic` is not chosen here: its shape depends on the base.
     pub fn choose(&self) -> Result<Choice> {
         let squarings = Count { squarings: (self.bits as u64).saturating_mul(self.uses), multiplications: 0 };
-        let mut search = Search::new(self, self.scalar.1.of(squarings) >= WORTH_THOROUGH);
+        let budget =
+            if self.options.method == Method::Auto { self.budget.min(LARGEST_CHOSEN) } else { self.budget };
+        let capped = Self { budget, ..*self };
+        let mut search = Search::new(&capped, self.scalar.1.of(squarings) >= WORTH_THOROUGH);
         search.explore(self.options.method, self.bits, self.options.is_public(Operand::Exponent))?;
         search.finish(self.options)
     }

@@ -43,12 +43,24 @@ pub fn pow_rtl<R: Ring + ?Sized>(
     scratch: &mut [u64],
     stop: Stop,
 ) -> Result<()> {
+    pow_rtl_with(ring, acc, exp, &mut Workspace::try_zero(ring.element_len())?, scratch, stop)
+}
+
+/// The same, with the caller's room for one more element.
+#[inline(always)]
+pub fn pow_rtl_with<R: Ring + ?Sized>(
+    ring: &R,
+    acc: &mut [u64],
+    exp: &[u64],
+    power: &mut [u64],
+    scratch: &mut [u64],
+    stop: Stop,
+) -> Result<()> {
     let Some(lowest_one) = gaps(exp).next() else {
         ring.one(acc, scratch);
         return Ok(());
     };
-    let mut space = Workspace::try_zero(ring.element_len())?;
-    let (power, acc) = (&mut space[..ring.element_len()], &mut acc[..ring.element_len()]);
+    let (power, acc) = (&mut power[..ring.element_len()], &mut acc[..ring.element_len()]);
     square_times(ring, acc, lowest_one, scratch, stop)?;
     power.copy_from_slice(acc);
     for bit in lowest_one + 1..bit_length_vartime(exp) {
@@ -60,6 +72,7 @@ pub fn pow_rtl<R: Ring + ?Sized>(
 }
 
 /// The position of the lowest set bit, then the distance from each set bit to the next.
+#[inline]
 pub(super) fn gaps(exp: &[u64]) -> impl Iterator<Item = usize> {
     let positions = exp.iter().copied().enumerate().flat_map(|(index, mut limb)| {
         core::iter::from_fn(move || {

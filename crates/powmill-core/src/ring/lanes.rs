@@ -36,7 +36,7 @@ impl<'a> Lanes<'a> {
     ) -> Result<Self> {
         let root = |parts: &'a Parts| parts.root().filter(|_| shape.is_two_digit());
         let bases = moduli.iter().map(|&parts| root(parts).unwrap_or(parts));
-        let bases: Vec<_> = bases.map(|base| (base.odd(), base.neg_inverse())).collect();
+        let bases: Vec<_> = bases.map(|base| (base.odd(), &*base.neg_inverse)).collect();
         let mut ring = Self {
             vector,
             scalar,

@@ -21,7 +21,8 @@ pub const SUBQUADRATIC_REDUCTION: usize = 160;
 pub(super) struct Reducer<'a> {
     pub kernel: Scalar,
     pub modulus: &'a [u64],
-    neg_inverse: u64,
+    /// Borrowed, so that a boxed ring leaves no copy behind.
+    neg_inverse: &'a u64,
     /// `-1/modulus` modulo `R`, for long moduli.
     long_neg_inverse: Option<&'a [u64]>,
 }
@@ -37,7 +38,7 @@ impl<'a> Reducer<'a> {
         };
         let long_neg_inverse =
             (modulus.len() >= SUBQUADRATIC_REDUCTION).then(|| &**parts.long_neg_inverse.get_or_init(compute));
-        Self { kernel, modulus, neg_inverse: parts.neg_inverse(), long_neg_inverse }
+        Self { kernel, modulus, neg_inverse: &parts.neg_inverse, long_neg_inverse }
     }
 
     /// Scratch words enough for `reduce`, and for a product of the modulus's length.
@@ -54,7 +55,7 @@ impl<'a> Reducer<'a> {
     #[inline]
     pub fn reduce(&self, wide: &mut [u64], scratch: &mut [u64]) -> u64 {
         let Some(neg_inverse) = self.long_neg_inverse else {
-            return self.kernel.reduce(wide, self.modulus, self.neg_inverse);
+            return self.kernel.reduce(wide, self.modulus, *self.neg_inverse);
         };
         let len = self.modulus.len();
         let (quotient, scratch) = scratch.split_at_mut(len);
@@ -103,7 +104,7 @@ impl<'a> Montgomery<'a> {
     #[inline(always)]
     fn product(&self, acc: &mut [u64], by: Option<&[u64]>, scratch: &mut [u64]) {
         let Reducer { kernel, modulus, neg_inverse, .. } = self.reducer;
-        if !kernel.fused(acc, by.map_or(Step::Square(1), Step::Mul), modulus, neg_inverse, scratch) {
+        if !kernel.fused(acc, by.map_or(Step::Square(1), Step::Mul), modulus, *neg_inverse, scratch) {
             self.long_product(acc, by, scratch);
         }
     }
@@ -177,7 +178,7 @@ impl Ring for Montgomery<'_> {
         let Reducer { kernel, modulus, neg_inverse, .. } = self.reducer;
         stop.check()?;
         // One call for a whole window saves a twentieth of the work at 512 bits.
-        if times <= 64 && kernel.fused(acc, Step::Square(times), modulus, neg_inverse, scratch) {
+        if times <= 64 && kernel.fused(acc, Step::Square(times), modulus, *neg_inverse, scratch) {
             return Ok(());
         }
         (0..times).try_for_each(|_| stop.check().map(|()| self.square(acc, scratch)))

@@ -3,6 +3,7 @@
 use alloc::boxed::Box;
 
 use once_cell::race::OnceBox;
+use zeroize::Zeroizing;
 
 use crate::buffer::Limbs;
 use crate::error::Result;
@@ -23,8 +24,9 @@ pub struct Parts {
     twos: usize,
     /// The odd part, unless it is the whole.
     odd: Option<Limbs>,
-    neg_inverse: u64,
+    pub(super) neg_inverse: Zeroizing<u64>,
     root: OnceBox<Option<Parts>>,
+    root_is_declared: bool,
     inverse: Lazy,
     /// `R²` for the scalar and the lane ring, each plain and on two digits.
     r_squared: [[Lazy; 2]; 2],
@@ -51,8 +53,9 @@ impl Parts {
             value,
             twos,
             odd,
-            neg_inverse,
+            neg_inverse: Zeroizing::new(neg_inverse),
             root: OnceBox::new(),
+            root_is_declared: false,
             inverse: Lazy::new(),
             r_squared: Default::default(),
             long_neg_inverse: Lazy::new(),
@@ -65,7 +68,11 @@ impl Parts {
         let mut square = product(Scalar::current(), root.as_limbs(), root.as_limbs());
         square.truncate(limbs::trimmed(&square).len());
         let odd_root = Self::new(Natural::from_limbs(Self::new(root.clone()).odd()));
-        Self { root: OnceBox::with_value(Box::new(Some(odd_root))), ..Self::new(from_buffer(square)) }
+        Self {
+            root: OnceBox::with_value(Box::new(Some(odd_root))),
+            root_is_declared: true,
+            ..Self::new(from_buffer(square))
+        }
     }
 
     /// The whole modulus.
@@ -95,13 +102,19 @@ impl Parts {
     /// `-1/odd` modulo `2^64`.
     #[inline]
     pub fn neg_inverse(&self) -> u64 {
-        self.neg_inverse
+        *self.neg_inverse
     }
 
     /// The square root of the odd part, if one was declared or has been found.
     #[inline]
     pub fn root(&self) -> Option<&Parts> {
         self.root.get()?.as_ref()
+    }
+
+    /// Whether the caller gave the root, rather than a variable-time call finding it.
+    #[inline]
+    pub fn root_is_declared(&self) -> bool {
+        self.root_is_declared
     }
 
     /// Looks for the root, once.

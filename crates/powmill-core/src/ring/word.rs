@@ -3,6 +3,8 @@
 //! Elements are `x·2^64` fully reduced, which lets a product subtract rather than add its multiple of
 //! the modulus and so never carry.
 
+use zeroize::Zeroize;
+
 use super::{Parts, Ring};
 use crate::kernel::{mul_add, sub_mod};
 use crate::natural::WordDivisor;
@@ -12,27 +14,45 @@ pub struct Word {
     modulus: u64,
     inverse: u64,
     one: u64,
-    divisor: WordDivisor,
+    r_squared: u64,
 }
 
 impl Word {
     /// Quick enough that nothing is kept between calls.
     #[inline]
     pub fn new(parts: &Parts) -> Self {
+        let divisor = WordDivisor::new(parts.odd()[0]);
+        Self::with_remainders(parts, |high, low| divisor.div_rem(&mut [low, high]))
+    }
+
+    /// The same for a public modulus, by the divide instruction.
+    #[inline]
+    pub fn new_vartime(parts: &Parts) -> Self {
+        Self::with_remainders(parts, |high, low| {
+            ((u128::from(high) << 64 | u128::from(low)) % u128::from(parts.odd()[0])) as u64
+        })
+    }
+
+    #[inline(always)]
+    fn with_remainders(parts: &Parts, remainder: impl Fn(u64, u64) -> u64) -> Self {
         let modulus = parts.odd()[0];
-        let divisor = WordDivisor::new(modulus);
-        Self {
-            modulus,
-            inverse: parts.neg_inverse().wrapping_neg(),
-            one: divisor.div_rem_word(modulus.wrapping_neg()).1,
-            divisor,
-        }
+        let one = remainder(0, modulus.wrapping_neg());
+        Self { modulus, inverse: parts.neg_inverse().wrapping_neg(), one, r_squared: remainder(one, 0) }
     }
 
     #[inline(always)]
     fn product(&self, a: u64, b: u64) -> u64 {
         let (low, high) = mul_add(a, b, 0, 0);
         sub_mod(high, mul_add(low.wrapping_mul(self.inverse), self.modulus, 0, 0).1, self.modulus)
+    }
+}
+
+impl Drop for Word {
+    #[inline]
+    fn drop(&mut self) {
+        [&mut self.modulus, &mut self.inverse, &mut self.one, &mut self.r_squared]
+            .into_iter()
+            .for_each(Zeroize::zeroize);
     }
 }
 
@@ -59,7 +79,7 @@ impl Ring for Word {
 
     #[inline]
     fn import(&self, out: &mut [u64], values: &[u64], _: &mut [u64]) {
-        out[0] = self.divisor.div_rem(&mut [0, values[0]]);
+        out[0] = self.product(values[0], self.r_squared);
     }
 
     #[inline]

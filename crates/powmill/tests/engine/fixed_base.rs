@@ -295,3 +295,27 @@ fn the_examples_of_protsko_and_gryshchuk() {
         assert_eq!((outcome(table.pow(&natural(&exp))), table.period()), (Some(value(case, "result")), None));
     }
 }
+
+#[test]
+fn extreme_parameters_overflow_nothing() {
+    let comb = |teeth, blocks| Method::Comb { teeth: Some(teeth), blocks: Some(blocks) };
+    let options = Options::new().method(comb(7, u32::MAX));
+    let built = table(&2.into(), &1001u32.into(), 20, &options);
+    assert_eq!(built.plan().method(), comb(7, 3));
+    let mut file = Vec::new();
+    built.write_to(&mut file).unwrap();
+    check_table(&FixedBase::read_from(&file[..], &options).unwrap(), &2.into(), &[999_999.into()]);
+
+    let longest = modulus(&Inputs::new(35).odd(powmill::MAX_MODULUS_BITS));
+    let unlimited = Options::new().memory(usize::MAX).uses(u64::MAX).method(comb(30, 1));
+    assert_refused(
+        FixedBase::new(&Natural::from(2), &longest, powmill::MAX_OPERAND_BITS, &unlimited),
+        ErrorKind::OutOfMemory,
+        "refused",
+    );
+    assert_refused(
+        Recoding::new(&Natural::from_limbs(&vec![1; 1 << 15]), 11, 8, 2),
+        ErrorKind::TooLarge,
+        "2^20",
+    );
+}

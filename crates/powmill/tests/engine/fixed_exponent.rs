@@ -112,3 +112,20 @@ fn the_planner_searches_for_a_chain_only_when_enough_powers_follow() {
     };
     assert_eq!((method(10), method(10_000_000)), ("sliding-window", "chain"));
 }
+
+#[test]
+fn a_window_left_to_the_planner_narrows_to_the_budget() {
+    let mut inputs = Inputs::new(42);
+    let case = Case::new(inputs.bits(2048), inputs.bits(600), inputs.odd(2048));
+    let free = [
+        Method::KAry { window: None },
+        Method::Clnw { window: None },
+        Method::Vlnw { window: None, lookahead: None },
+        Method::Chain { windowing: None, window: None, lookahead: None },
+    ];
+    for method in free {
+        let (options, plans) = observed(Options::new().vartime().memory(2048).method(method));
+        assert_eq!(outcome(case.run(&options)), case.expected());
+        assert!(plans.lock().unwrap()[0].table_bytes() <= 2048, "{method}");
+    }
+}

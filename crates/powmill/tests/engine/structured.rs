@@ -107,7 +107,7 @@ fn every_toy_base_over_toy_factors() {
         vec![prime(2, 1)],
     ] {
         for form in [Crt::Garner, Crt::Gauss] {
-            let moduli = [Modulus::from_factors(&factors, form).unwrap()];
+            let moduli = [Modulus::from_factors(&factors, form, &Options::new()).unwrap()];
             modes().iter().for_each(|options| drop(check(&moduli, &pairs, options)));
         }
     }
@@ -126,7 +126,7 @@ fn real_factors_of_unequal_sizes_shorten_the_exponent() {
         (0..17).map(|_| (inputs.bits(1900).into(), inputs.bits(1900).into())).collect();
     pairs[0].0 = big(mersenne(607).as_limbs()).into();
     for form in [Crt::Garner, Crt::Gauss] {
-        let moduli = [Modulus::from_factors(&factors, form).unwrap()];
+        let moduli = [Modulus::from_factors(&factors, form, &Options::new()).unwrap()];
         for options in [Options::new(), Options::new().vartime()] {
             check(&moduli, &pairs, &options);
             check(&moduli, &pairs[..2], &options.clone().method(Method::Comb { teeth: None, blocks: None }));
@@ -141,9 +141,9 @@ fn real_factors_of_unequal_sizes_shorten_the_exponent() {
 #[test]
 fn untrue_factors_are_refused() {
     let refused = |factors: &[Factor], kind, words| {
-        [Crt::Garner, Crt::Gauss]
-            .into_iter()
-            .for_each(|form| assert_refused(Modulus::from_factors(factors, form), kind, words));
+        [Crt::Garner, Crt::Gauss].into_iter().for_each(|form| {
+            assert_refused(Modulus::from_factors(factors, form, &Options::new()), kind, words)
+        });
     };
     let (coprime, prime) = (
         |value: u64| Factor::coprime(value.into()),
@@ -161,4 +161,23 @@ fn untrue_factors_are_refused() {
     refused(&[prime(7, 0)], ErrorKind::InvalidOption, "power");
     refused(&[prime(7, 1 << 20)], ErrorKind::TooLarge, "2^20");
     assert_refused(Modulus::square_of(Natural::from(0)), ErrorKind::InvalidModulus, "zero");
+}
+
+#[test]
+fn checking_factors_can_be_cancelled() {
+    let factors = [Factor::prime_power(mersenne(11_213), 1)];
+    assert_refused(
+        Modulus::from_factors(&factors, Crt::Garner, &Options::new().cancel_when(|| true)),
+        ErrorKind::Cancelled,
+        "cancelled",
+    );
+}
+
+#[test]
+fn a_root_found_in_variable_time_does_not_change_a_secret_call() {
+    let mut inputs = Inputs::new(63);
+    let (moduli, pairs) =
+        ([modulus(&inputs.odd(1024).pow(2))], [(inputs.bits(2048).into(), inputs.bits(70).into())]);
+    assert!(all_on_two_digits(&check(&moduli, &pairs, &Options::new().vartime())));
+    assert!(!all_on_two_digits(&check(&moduli, &pairs, &Options::new())));
 }

@@ -3,7 +3,7 @@
 use alloc::format;
 use core::fmt;
 use std::fs::{self, File};
-use std::io::{self, BufReader, BufWriter, Read, Write};
+use std::io::{self, Read, Write};
 use std::path::Path;
 
 use sha2::{Digest, Sha256};
@@ -12,15 +12,21 @@ use zeroize::Zeroizing;
 use super::header::{self, CHECKSUM_LEN, Header, PREFIX_LEN, VERSION, check_prefix, corrupted};
 use super::store::Store;
 use super::{FixedBase, Subject};
-use crate::buffer::Limbs;
 use crate::calls::Modulus;
 use crate::error::{Error, ErrorKind, Result, error, fail};
+use crate::limits::MAX_MODULUS_BITS;
 use crate::method::Method;
-use crate::natural::{Natural, Signed, from_buffer, limbs};
+use crate::natural::{Natural, Signed, limbs};
 use crate::options::{Operand, Options};
+use crate::pow::fixed_base::Scheme;
+use crate::pow::fixed_base::comb::Comb;
 use crate::pow::product::Work;
 use crate::ring::lookup::{Lookup, gather};
 use crate::ring::new_element;
+
+/// Bytes in one read or write: those of the longest modulus.
+/// The buffers are our own, since the standard ones are not wiped.
+const BLOCK: usize = MAX_MODULUS_BITS / 8;
 
 fn io_error(action: &str) -> impl Fn(io::Error) -> Error {
     move |cause| error(ErrorKind::Io, format!("cannot {action} the table file: {cause}"))
@@ -47,15 +53,8 @@ impl<R: Read> Reader<R> {
         if size.is_some_and(|size| u128::from(size) < header.file_bytes()) {
             return truncated();
         }
-        let longest = 8 * header.modulus_words.max(header.order_words).max(CHECKSUM_LEN / 8);
-        Ok((
-            Self {
-                source,
-                hash: Sha256::new_with_prefix(&bytes),
-                bytes: Zeroizing::new(alloc::vec![0; longest]),
-            },
-            header,
-        ))
+        let hash = Sha256::new_with_prefix(&bytes);
+        Ok((Self { source, hash, bytes: Zeroizing::new(alloc::vec![0; BLOCK]) }, header))
     }
 
     fn bytes(&mut self, count: usize) -> Result<&[u8]> {
@@ -85,10 +84,42 @@ impl<R: Read> Reader<R> {
     }
 }
 
-fn open(path: &Path) -> Result<(Reader<BufReader<File>>, Header)> {
+/// A file being written, with the checksum of all that has left its buffer.
+struct Writer<W> {
+    sink: W,
+    hash: Sha256,
+    bytes: Zeroizing<alloc::vec::Vec<u8>>,
+}
+
+impl<W: Write> Writer<W> {
+    fn limbs(&mut self, limbs: &[u64]) -> Result<()> {
+        for limb in limbs {
+            if self.bytes.len() == BLOCK {
+                self.drain()?;
+            }
+            self.bytes.extend_from_slice(&limb.to_le_bytes());
+        }
+        Ok(())
+    }
+
+    fn drain(&mut self) -> Result<()> {
+        self.hash.update(&self.bytes[..]);
+        self.sink.write_all(&self.bytes).map_err(io_error("write"))?;
+        self.bytes.clear();
+        Ok(())
+    }
+
+    /// Ends the file with its checksum.
+    fn close(mut self) -> Result<()> {
+        self.drain()?;
+        self.sink.write_all(&self.hash.finalize()).and_then(|()| self.sink.flush()).map_err(io_error("write"))
+    }
+}
+
+fn open(path: &Path) -> Result<(Reader<File>, Header)> {
     let file = File::open(path).map_err(io_error("open"))?;
     let size = file.metadata().ok().filter(fs::Metadata::is_file).map(|metadata| metadata.len());
-    Reader::open(BufReader::with_capacity(1 << 16, file), size)
+    Reader::open(file, size)
 }
 
 impl FixedBase {
@@ -99,7 +130,7 @@ impl FixedBase {
         // Replace the file that a link points to, and never a device or a pipe.
         let path = fs::canonicalize(&path).unwrap_or_else(|_| path.as_ref().to_path_buf());
         if fs::metadata(&path).is_ok_and(|metadata| !metadata.is_file()) {
-            return self.write_to(BufWriter::new(File::create(&path).map_err(io_error("write"))?));
+            return self.write_to(File::create(&path).map_err(io_error("write"))?);
         }
         let mut builder = tempfile::Builder::new();
         if self.options.is_public(Operand::Base) && self.options.is_public(Operand::Modulus) {
@@ -111,13 +142,13 @@ impl FixedBase {
             .prefix(".powmill-")
             .tempfile_in(folder)
             .map_err(|cause| io_error("create")(cause.kind().into()))?;
-        self.write_to(BufWriter::with_capacity(1 << 16, file.as_file()))?;
+        self.write_to(file.as_file())?;
         file.as_file().sync_all().map_err(io_error("write"))?;
         file.persist(&path).map(drop).map_err(|failure| io_error("replace")(failure.error))
     }
 
     /// Writes what [`Self::save`] would. The bytes are the same on every back end and CPU.
-    pub fn write_to(&self, mut writer: impl Write) -> Result<()> {
+    pub fn write_to(&self, writer: impl Write) -> Result<()> {
         let (parts, stop) = (self.modulus().parts(), self.options.stop());
         let [order, root] = [self.order(), self.modulus().declared_root()]
             .map(|number| number.map_or(&[][..], Natural::as_limbs));
@@ -128,16 +159,15 @@ impl FixedBase {
             order_words: order.len(),
             root_words: root.len(),
         };
-        let mut hash = Sha256::new();
-        let mut write = |bytes: &[u8]| {
-            hash.update(bytes);
-            writer.write_all(bytes).map_err(io_error("write"))
+        let mut writer = Writer {
+            sink: writer,
+            hash: Sha256::new(),
+            bytes: Zeroizing::new(alloc::vec::Vec::with_capacity(BLOCK)),
         };
-        write(&header.encode())?;
-        let mut write_limbs = |limbs: Limbs| write(&Zeroizing::new(from_buffer(limbs).to_le_bytes()));
+        writer.bytes.extend_from_slice(&header.encode());
         [parts.value().as_limbs(), self.base().as_limbs(), order, root]
             .into_iter()
-            .try_for_each(|limbs| write_limbs(Limbs::copy_of(limbs)))?;
+            .try_for_each(|limbs| writer.limbs(limbs))?;
 
         let copy = self.store.for_batch();
         let ring = copy.engine.ring(&[parts], stop)?;
@@ -147,11 +177,9 @@ impl FixedBase {
             stop.check()?;
             let count = entries.len() / len;
             gather(&mut element, len, |lane| &entries[lane % count * len..][..len]);
-            let mut values = work.export(&element);
-            values.truncate(count * parts.words());
-            write_limbs(values)?;
+            writer.limbs(&work.export(&element)[..count * parts.words()])?;
         }
-        writer.write_all(&hash.finalize()).and_then(|()| writer.flush()).map_err(io_error("write"))
+        writer.close()
     }
 
     /// Reads a table that [`Self::save`] wrote, in this release or an earlier one. `options` apply to
@@ -169,7 +197,14 @@ impl FixedBase {
 
     fn read<R: Read>((mut reader, header): (Reader<R>, Header), options: &Options) -> Result<Self> {
         let Header { scheme, bits, modulus_words, order_words, root_words } = header;
-        let (named, stored) = (options.method, scheme.method());
+        let stored = scheme.method();
+        let named = match (options.method, stored) {
+            // A comb leaves out blocks that would be empty.
+            (Method::Comb { teeth, blocks: Some(blocks) }, Method::Comb { teeth: Some(stored), .. }) => {
+                Comb::new(teeth.unwrap_or(stored), blocks, bits)?.method()
+            }
+            (named, _) => named,
+        };
         let agree =
             |(named, stored): ((_, Option<u32>), (_, Option<u32>))| named.1.is_none() || named.1 == stored.1;
         if named != Method::Auto
@@ -207,10 +242,14 @@ impl FixedBase {
             subject.demand(subject.engine, options).keep(scheme)?.copies,
         )?;
         store.receive(modulus.parts(), options.stop(), |inlets| {
-            (0..scheme.entries()).try_for_each(|index| {
-                let entry = reader.number(modulus_words)?;
-                inlets.iter_mut().try_for_each(|inlet| inlet.set(index, entry.as_limbs()))
-            })
+            let per_block = BLOCK / 8 / modulus_words;
+            for first in (0..scheme.entries()).step_by(per_block) {
+                let block = reader.number(per_block.min(scheme.entries() - first) * modulus_words)?;
+                for (entry, index) in block.as_limbs().chunks(modulus_words).zip(first..) {
+                    inlets.iter_mut().try_for_each(|inlet| inlet.set(index, entry))?;
+                }
+            }
+            Ok(())
         })?;
         reader.close()?;
         Ok(Self::assemble(subject, scheme, store, options))

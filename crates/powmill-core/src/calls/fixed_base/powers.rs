@@ -13,7 +13,7 @@ use crate::kernel::{LANE_COUNTS, Scalar};
 use crate::natural::{Divisor, Natural, Signed, from_buffer, limbs};
 use crate::options::Options;
 use crate::plan::cost::Engine;
-use crate::plan::recipe::Recipe;
+use crate::plan::recipe::{Recipe, fits};
 use crate::plan::table::group_time;
 use crate::pow::product::{Product, Work};
 use crate::threads;
@@ -31,6 +31,12 @@ struct Split {
 impl FixedBase {
     fn kernel(&self) -> Scalar {
         Scalar::new(self.subject.engine.backend)
+    }
+
+    /// The engine with the fewest lanes that can read the table.
+    fn narrowest(&self) -> Engine {
+        let widest = self.store.for_single().engine;
+        Engine { lanes: widest.lanes.min(LANE_COUNTS[LANE_COUNTS.len() - 1]), ..widest }
     }
 
     fn split(&self, exp: Signed, options: &Options) -> Result<Split> {
@@ -95,9 +101,7 @@ impl FixedBase {
 
     /// The power of one recoded exponent.
     fn evaluate_one(&self, recoded: &[u64], options: &Options) -> Result<Limbs> {
-        let copy = self.store.for_single();
-        let engine =
-            Engine { lanes: copy.engine.lanes.min(LANE_COUNTS[LANE_COUNTS.len() - 1]), ..copy.engine };
+        let (engine, copy) = (self.narrowest(), self.store.for_single());
         let threads = match options.thread_count()? {
             1 => 1,
             cores => {
@@ -156,7 +160,12 @@ impl FixedBase {
             time: group_time(&self.scheme, engine, engine.costs(), options),
             with,
         };
-        let offers: Vec<_> = self.store.readers().map(offer).collect();
+        // The narrowest reader's buckets were checked against the budget when the table was planned.
+        let (buckets, narrowest) = (self.scheme.workload().buckets as usize, self.narrowest().lanes);
+        let within = |&(engine, _): &(Engine, _)| {
+            engine.lanes == narrowest || fits(buckets, engine.costs().element_bytes(), options)
+        };
+        let offers: Vec<_> = self.store.readers().filter(within).map(offer).collect();
         let (groups, threads) = cut::uniform(exps.len(), &offers, options.thread_count()?);
         let results = threads::map(threads, groups, |(rows, offer)| {
             self.group((offer.engine, offer.with), &exps[rows], options)

@@ -48,8 +48,8 @@ fn check(kernel: Avx2, words: usize, two_digit: bool, lanes: usize, shared: bool
         })
         .collect();
     let limbs: Vec<Vec<u64>> = moduli.iter().map(|modulus| modulus.to_u64_digits().1).collect();
-    let with_inverses: Vec<_> =
-        limbs.iter().map(|limbs| (&limbs[..], invert_word(limbs[0]).wrapping_neg())).collect();
+    let inverses: Vec<u64> = limbs.iter().map(|limbs| invert_word(limbs[0]).wrapping_neg()).collect();
+    let with_inverses: Vec<_> = limbs.iter().map(Vec::as_slice).zip(&inverses).collect();
     let modulus = LaneModulus::new(shape, lanes, &with_inverses);
 
     let mut operand = |offset: usize| {

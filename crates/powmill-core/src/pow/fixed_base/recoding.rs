@@ -11,7 +11,7 @@ use core::fmt;
 use super::digits::{MAX_RADIX, Positional};
 use crate::error::{ErrorKind, Result, fail};
 use crate::kernel::wanted;
-use crate::limits::MAX_OPERAND_BITS;
+use crate::limits::{MAX_MODULUS_BITS, check_words};
 use crate::natural::{Natural, WordDivisor, limbs};
 use crate::pow::parameter::check_range;
 use crate::secret::Mask;
@@ -118,10 +118,13 @@ pub struct Recoding {
 impl Recoding {
     /// Recodes `exp` into `len` digits of radix `m0·m1`.
     ///
-    /// Fails unless `m1` is at least 2, every prime factor of `m0` exceeds `m1`, and `exp` fits.
+    /// Fails unless `m1` is at least 2, every prime factor of `m0` exceeds `m1`, and `exp` fits the
+    /// digits, which hold at most `2^20` bits.
     pub fn new(exp: &Natural, m0: u32, m1: u32, len: usize) -> Result<Self> {
         let pair = Pair::new(m0, m1)?;
-        let most = Positional::new(pair.radix(), MAX_OPERAND_BITS)?.len;
+        // The work is quadratic and cannot be cancelled; this much takes about two seconds.
+        check_words("exponent of a recoding", exp.as_limbs().len(), MAX_MODULUS_BITS)?;
+        let most = Positional::new(pair.radix(), MAX_MODULUS_BITS)?.len;
         check_range("number of digits", len.try_into().unwrap_or(u32::MAX), 1..=most as u32)?;
         let mut digits = Vec::with_capacity(len);
         let take = |_, digit: Digit| digits.push((digit.multiplier as u32, digit.bucket as u32));
