@@ -5,6 +5,7 @@ mod fixed;
 mod memory;
 mod planner;
 mod product;
+mod regular;
 mod single;
 mod square;
 
@@ -26,4 +27,5 @@ pub const SECTIONS: &[Section] = &[
     Section { name: "product", run: product::run },
     Section { name: "square", run: square::run },
     Section { name: "planner", run: planner::run },
+    Section { name: "regular", run: regular::run },
 ];
