@@ -132,6 +132,23 @@ fn reductions_give_the_least_residue() {
     });
 }
 
+/// Exact multiples whose estimate falls two short, which few inputs do even among rough ones.
+#[test]
+fn barrett_makes_its_second_subtraction() {
+    const MAX: u64 = u64::MAX;
+    let cases: [(&[u64], &[u64]); 2] =
+        [(&[0, 2, MAX], &[MAX; 3]), (&[1, 2, 0, 1], &[MAX - 1, MAX - 1, 1, MAX - 1])];
+    for (modulus, quotient) in cases {
+        let k = modulus.len();
+        let multiplier = Multiplier::new(Multiplication::Comba, k, Scalar::current(), Tally::OFF).unwrap();
+        let reducer = Reducer::new(Reduction::Barrett, modulus, multiplier, Stop::NEVER).unwrap();
+        let (mut out, mut wide) = (dirty(k), words(&(big(modulus) * big(quotient)), 2 * k));
+        reducer.reduce(&mut out, &mut wide, &mut dirty(reducer.scratch_len()));
+        assert_eq!(out, vec![0; k]);
+        assert_eq!(big(&wide[..=k]), big(modulus) * 2u8, "what the estimate left");
+    }
+}
+
 #[test]
 fn counted_products_match_chapter_3() {
     let count = |multiplication, n: usize| {
