@@ -42,7 +42,8 @@ pub use convert::Conversion;
 pub use extension::{Extension, Rounding};
 pub use form::Form;
 
-pub(crate) use montgomery::ring;
+pub(crate) use channels::{Channel, Reduction, Tuning};
+pub(crate) use montgomery::{ring, tuned_ring};
 
 /// Refuses a choice, saying why.
 fn refuse<T>(reason: impl Into<std::borrow::Cow<'static, str>>) -> powmill_core::error::Result<T> {

@@ -23,6 +23,7 @@ mod powers;
 mod reduction;
 mod regular;
 mod report;
+mod rns;
 mod settings;
 #[cfg(test)]
 mod tests;
@@ -57,6 +58,7 @@ const STUDIES: &[Study] = &[
     reduction::STUDY,
     windows::STUDY,
     regular::STUDY,
+    rns::STUDY,
     fixed_base::STUDY,
     periodic::STUDY,
 ];
