@@ -44,9 +44,9 @@ impl Config {
     pub const KAWAMURA: Self = Self::pair(Extension::KAWAMURA, Extension::KAWAMURA, Conversion::Crt);
     /// `rns-posch`: Posch's extension both ways.
     pub const POSCH: Self = Self::pair(Extension::POSCH, Extension::POSCH, Conversion::Crt);
-    /// `rns-mrs`: mixed radix both ways, in Gbolagade and Cotofana's order, and for the result.
+    /// `rns-mrs`: mixed radix both ways, and for the result.
     pub const MIXED_RADIX: Self =
-        Self::pair(Extension::GbolagadeCotofana, Extension::GbolagadeCotofana, Conversion::MixedRadix);
+        Self::pair(Extension::MixedRadix, Extension::MixedRadix, Conversion::MixedRadix);
     /// `rns-diophantine`: Cucu-Laurenciu's extension both ways.
     pub const DIOPHANTINE: Self = Self::pair(Extension::DIOPHANTINE, Extension::DIOPHANTINE, Conversion::Crt);
 

@@ -2,6 +2,7 @@
 //! against [`Channels`], and run on vectors of small moduli or on moduli of any size.
 
 mod reduce;
+mod triangle;
 mod wide;
 mod word;
 
@@ -66,6 +67,8 @@ pub(super) trait Channels: Sized + Sync + 'static {
     type Matrix: Sync;
     /// Radices, ready for [`horner`](Self::horner).
     type Radices: Sync;
+    /// Rows, ready for [`solve`](Self::solve).
+    type Triangle: Sync;
 
     fn new(moduli: &[Natural], design: Design) -> Self;
 
@@ -109,6 +112,12 @@ pub(super) trait Channels: Sized + Sync + 'static {
 
     /// `out = Σ digit·row`.
     fn matrix_product(&self, out: &mut [u64], digits: &[u64], matrix: &Self::Matrix, work: &mut Work);
+
+    /// Row `i` is a constant with `C_ij` in each channel `j > i`.
+    fn triangle(&self, rows: Vec<Limbs>) -> Self::Triangle;
+
+    /// Adds `Σ a_i·C_ij`, over `i < j`, to each channel `j` of `a` in turn.
+    fn solve(&self, a: &mut [u64], triangle: &Self::Triangle, work: &mut Work);
 
     fn radices(&self, radices: &[Natural]) -> Self::Radices;
 

@@ -132,6 +132,7 @@ impl Channels for Wide {
     type Matrix = Vec<(usize, Row)>;
     /// For each channel, its difference from each radix.
     type Radices = Vec<Vec<Difference>>;
+    type Triangle = Vec<Limbs>;
 
     fn new(moduli: &[Natural], design: Design) -> Self {
         let (kernel, stride) = (Scalar::new(design.backend), design.width.div_ceil(64));
@@ -248,6 +249,23 @@ impl Channels for Wide {
                 terms.for_each(|(digit, entry, _)| sum.add(digit, entry));
                 sum.finish(x, channel, digit_bits + channel.width + growth);
             }
+        }
+    }
+
+    fn triangle(&self, rows: Vec<Limbs>) -> Vec<Limbs> {
+        rows
+    }
+
+    fn solve(&self, a: &mut [u64], rows: &Vec<Limbs>, work: &mut Work) {
+        let mut sum = self.sum(work);
+        for (index, channel) in self.channels.iter().enumerate().skip(1) {
+            sum.total.fill(0);
+            limbs::add(sum.total, self.slot(a, index, channel.len));
+            for (slot, row) in rows[..index].iter().enumerate() {
+                sum.add(self.slot(a, slot, self.channels[slot].len), self.slot(row, index, channel.len));
+            }
+            let bits = self.design.width + channel.width + whole::ceil_log2(index + 1);
+            sum.finish(&mut a[index * self.stride..][..self.stride], channel, bits);
         }
     }
 

@@ -2,19 +2,21 @@
 
 use std::ops::Range;
 
-use powmill::Natural;
+use powmill::{Backend, Natural};
 use powmill_core::buffer::{Buffer, Limbs};
 use powmill_core::kernel::channels::{CHANNEL_BITS, ChannelStep, WordChannels, residue_at, set_residue};
 use powmill_core::kernel::sub_mod;
 use powmill_core::natural::{WordDivisor, limbs};
 use powmill_core::secret::Mask;
 
+use super::triangle::Triangle;
 use super::{Channels, Design, Row, Work};
 
 /// Word products in one Montgomery reduction.
 const REDUCTION: usize = 2;
 
 pub struct Word {
+    backend: Backend,
     kernel: WordChannels,
     moduli: Vec<Natural>,
     r_squared: Limbs,
@@ -55,6 +57,7 @@ fn invert_word(value: u64, modulus: u64) -> (u64, Mask) {
 impl Channels for Word {
     type Matrix = Buffer;
     type Radices = Vec<Limbs>;
+    type Triangle = Triangle;
 
     fn new(moduli: &[Natural], design: Design) -> Self {
         let mut words = Limbs::zero(moduli.len());
@@ -66,7 +69,7 @@ impl Channels for Word {
             set_residue(&mut r_squared, index, divisor.div_rem_word(r * r).1);
             set_residue(&mut radix, index, divisor.div_rem_word(r << CHANNEL_BITS).1);
         }
-        Self { kernel, moduli: moduli.to_vec(), r_squared, radix }
+        Self { backend: design.backend, kernel, moduli: moduli.to_vec(), r_squared, radix }
     }
 
     fn moduli(&self) -> &[Natural] {
@@ -162,6 +165,17 @@ impl Channels for Word {
         let rows = matrix.len() / self.vector_len();
         Self::count(self.moduli.len(), rows, REDUCTION + WordChannels::folds(rows), work);
         self.kernel.matrix_product(out, digits, matrix);
+    }
+
+    fn triangle(&self, rows: Vec<Limbs>) -> Triangle {
+        let one = self.residues(&[1]);
+        let plain: Vec<Limbs> = rows.iter().map(|row| self.times(row, &one)).collect();
+        Triangle::new(self.backend, &self.moduli, &rows, &plain)
+    }
+
+    #[inline]
+    fn solve(&self, a: &mut [u64], triangle: &Triangle, work: &mut Work) {
+        triangle.solve(a, work);
     }
 
     fn radices(&self, radices: &[Natural]) -> Vec<Limbs> {

@@ -1,13 +1,16 @@
 //! Extension through the mixed-radix digits of `X = a_1 + a_2·m_1 + a_3·m_1·m_2 + …`, with `a_i < m_i`.
 //!
 //! Subtracting `a_i` and dividing by `m_i`, for each `i < j` in turn, leaves `a_j` in channel `j`. No step
-//! estimates anything, so all three forms are exact for every `X < M`, on any moduli, and may come first
+//! estimates anything, so all four forms are exact for every `X < M`, on any moduli, and may come first
 //! or second.
 //!
 //! - Szabo and Tanaka (1967) finish one digit before starting the next, then sum digits times weights.
 //! - Gbolagade and Cotofana (2009) remove each digit from all later channels at once, in `k - 1` levels.
 //! - Bajard and Plantard (2004) replace the weights by Horner's rule, on the signed differences
 //!   `m_i - m'_j`. Those are short for multi-word moduli of one width; in a word they save nothing.
+//! - Composed, the steps are `a_j = (x_j - Σ a_i·W_i)/W_j mod m_j`, where `W_i` is the weight of `a_i`: a
+//!   triangular matrix, with one reduction for each digit. That is the fastest on word-size channels,
+//!   where each level waits for a whole vector reduction of the one before.
 
 use powmill_core::buffer::Limbs;
 use powmill_core::error::Result;
@@ -69,12 +72,17 @@ pub struct MixedRadix<C: Channels> {
     evaluation: Evaluation<C>,
 }
 
-pub fn tabled<C: Channels>(source: &Source<C>, to: &C, order: Order) -> Result<MixedRadix<C>> {
-    let mut weights = vec![to.constant(&[1])];
-    for radix in &moduli_in(source.base, to, source.stop)?[..source.base.count() - 1] {
-        weights.push(to.times(&weights[weights.len() - 1], radix));
+/// Each `W_i`, as a constant of `channels`.
+fn weights<C: Channels>(source: &Source<C>, channels: &C) -> Result<Vec<Limbs>> {
+    let mut weights = vec![channels.constant(&[1])];
+    for radix in &moduli_in(source.base, channels, source.stop)?[..source.base.count() - 1] {
+        weights.push(channels.times(&weights[weights.len() - 1], radix));
     }
-    let evaluation = Evaluation::Table(source.matrix(to, weights, None));
+    Ok(weights)
+}
+
+pub fn tabled<C: Channels>(source: &Source<C>, to: &C, order: Order) -> Result<MixedRadix<C>> {
+    let evaluation = Evaluation::Table(source.matrix(to, weights(source, to)?, None));
     Ok(MixedRadix { digits: Digits::new(source, order), evaluation })
 }
 
@@ -94,5 +102,33 @@ impl<C: Channels> Extend<C> for MixedRadix<C> {
             Evaluation::Table(weights) => link.to.matrix_product(out, digits, weights, work),
             Evaluation::Horner(radices) => link.to.horner(out, digits, radices, work),
         }
+    }
+}
+
+pub struct Composed<C: Channels> {
+    /// `1/W_j` in channel `j`.
+    inverses: Limbs,
+    triangle: C::Triangle,
+    weights: C::Matrix,
+}
+
+pub fn composed<C: Channels>(source: &Source<C>, to: &C) -> Result<Composed<C>> {
+    let from = source.channels;
+    let (own, mut diagonal) = (weights(source, from)?, Limbs::zero(from.vector_len()));
+    own.iter()
+        .enumerate()
+        .for_each(|(slot, weight)| from.put(&mut diagonal, slot, weight, slot * from.slot_bits()));
+    let inverses = from.invert(&diagonal).expect("a source's moduli are coprime");
+    let negated = from.negated(&inverses);
+    let triangle = from.triangle(own.iter().map(|weight| from.times(weight, &negated)).collect());
+    Ok(Composed { inverses, triangle, weights: source.matrix(to, weights(source, to)?, None) })
+}
+
+impl<C: Channels> Extend<C> for Composed<C> {
+    fn run(&self, link: Link<C>, out: &mut [u64], digits: &mut [u64], _: &mut [u64], work: &mut Work) {
+        let digits = &mut digits[..self.inverses.len()];
+        link.from.mul(digits, Some(&self.inverses), work);
+        link.from.solve(digits, &self.triangle, work);
+        link.to.matrix_product(out, digits, &self.weights, work);
     }
 }

@@ -66,6 +66,8 @@ pub enum Extension {
     GbolagadeCotofana,
     /// Bajard and Plantard (2004): the digits level by level, then Horner's rule on differences of moduli.
     Horner,
+    /// The same digits from one triangular matrix, then the table: the fastest mixed-radix form.
+    MixedRadix,
 }
 
 /// An extension with its constants.
@@ -95,6 +97,7 @@ impl<C: Channels> Extender<C> {
             (Extension::Bajard, _) => Box::new(bajard::new(source, to)?),
             (Extension::Shenoy, _) => Box::new(shenoy::new(source, to)?),
             (Extension::SzaboTanaka, _) => Box::new(mixed_radix::tabled(source, to, Order::ByDigit)?),
+            (Extension::MixedRadix, _) => Box::new(mixed_radix::composed(source, to)?),
             (Extension::Horner, _) => Box::new(mixed_radix::horner(source, to)),
             _ => Box::new(mixed_radix::tabled(source, to, Order::ByLevel)?),
         };
@@ -198,6 +201,7 @@ impl fmt::Display for Extension {
             Self::Diophantine { .. } => "Diophantine",
             Self::SzaboTanaka => "Szabo-Tanaka",
             Self::GbolagadeCotofana => "Gbolagade-Cotofana",
+            Self::MixedRadix => "mixed-radix",
             Self::Horner => "Bajard-Horner",
         })
     }

@@ -132,3 +132,20 @@ fn the_redundant_modulus() {
     assert_refused(pair.clone().with_redundant(14), "shares a factor");
     assert_refused(pair.with_redundant(251), "shares a factor");
 }
+
+#[test]
+fn the_largest_digits_on_both_sides_of_a_block_of_channels() {
+    let pair = Config::MIXED_RADIX.bases(&modulus(&(BigUint::from(1u8) << 1400))).unwrap();
+    let to = Base::new(&pair.first().moduli()[..9]).unwrap();
+    for count in [1, 15, 16, 17, 32, 33, 49] {
+        let from = Base::new(&pair.second().moduli()[..count]).unwrap();
+        let range = value(from.range());
+        for x in [0u8.into(), 1u8.into(), &range / 2u8, &range - 1u8] {
+            let residues = from.residues(natural(&x)).unwrap();
+            let expected: Vec<Natural> = to.moduli().iter().map(|m| natural(&(&x % value(m)))).collect();
+            for method in MIXED_RADIX.into_iter().chain([posch(1400, Down), diophantine(1500, Up)]) {
+                assert_eq!(from.extend(&residues, &to, method).unwrap(), expected, "{method} from {count}");
+            }
+        }
+    }
+}

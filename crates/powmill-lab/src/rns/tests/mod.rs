@@ -19,10 +19,11 @@ use super::extension::{Extender, Link, Source};
 use super::{Base, Bases, Config, Extension, Rounding, ring};
 use crate::counting::Tally;
 
-const MIXED_RADIX: [Extension; 3] = [Extension::SzaboTanaka, Extension::GbolagadeCotofana, Extension::Horner];
+const MIXED_RADIX: [Extension; 4] =
+    [Extension::MixedRadix, Extension::SzaboTanaka, Extension::GbolagadeCotofana, Extension::Horner];
 const ESTIMATING: [Extension; 3] = [Extension::KAWAMURA, Extension::POSCH, Extension::DIOPHANTINE];
 
-/// All 49 pairings that can work.
+/// All 64 pairings that can work.
 fn pairings() -> Vec<Config> {
     let with = |only: Extension| [only].into_iter().chain(ESTIMATING).chain(MIXED_RADIX);
     let seconds = |first| with(Extension::Shenoy).map(move |second| Config::new(first, second).unwrap());

@@ -97,7 +97,8 @@ pub fn word_size(bench: &Bench, findings: &mut Findings) -> Result<()> {
         ("Kawamura", Config::KAWAMURA),
         ("Posch", Config::POSCH),
         ("Diophantine", Config::DIOPHANTINE),
-        ("Gbolagade-Cotofana", Config::MIXED_RADIX),
+        ("mixed radix", Config::MIXED_RADIX),
+        ("Gbolagade-Cotofana", both_ways(Extension::GbolagadeCotofana)?),
         ("Bajard-Horner", both_ways(Extension::Horner)?),
         ("Szabo-Tanaka", both_ways(Extension::SzaboTanaka)?),
     ];
@@ -119,7 +120,10 @@ pub fn word_size(bench: &Bench, findings: &mut Findings) -> Result<()> {
         let rings: Vec<Named> =
             configs.iter().map(ring).chain([plain(bench, &modulus)]).collect::<Result<_>>()?;
         let times = time_kernels(bench, &format!("word-size channels, {bits} bits"), 0.05, &modulus, &rings)?;
-        rings.iter().zip(&times).for_each(|((series, _), &time)| plot.measured(series, bits as f64, time));
+        // Posch's line would hide behind the Diophantine one.
+        for ((series, _), &time) in rings.iter().zip(&times).filter(|((name, _), _)| *name != "Posch") {
+            plot.measured(series, bits as f64, time);
+        }
         table.push([row![bits], times.into_iter().map(figure).collect()].concat());
     }
     findings.plots.push(plot);
