@@ -6,6 +6,7 @@ mod memory;
 mod planner;
 mod product;
 mod regular;
+mod rns;
 mod single;
 mod square;
 
@@ -28,4 +29,5 @@ pub const SECTIONS: &[Section] = &[
     Section { name: "square", run: square::run },
     Section { name: "planner", run: planner::run },
     Section { name: "regular", run: regular::run },
+    Section { name: "rns", run: rns::run },
 ];
