@@ -30,7 +30,6 @@ pub mod rns;
 
 mod setup;
 
-#[allow(dead_code, reason = "the studies that use these parts come next")]
 pub mod study;
 
 mod textbook;

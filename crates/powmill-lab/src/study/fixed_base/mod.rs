@@ -29,8 +29,8 @@ fn run(bench: &Bench) -> Result<Findings> {
     findings.setting = vec![
         format!(
             "Costs are in multiplications (MM), with a squaring as {} of one, as in the paper. They are counted \
-             while the engine’s methods run on {} random exponents and a one-word modulus. Times are at full size \
-             and variable; they include recoding, but not building the table.",
+             while the engine’s methods run on {} random exponents and a one-word modulus. Timings use the full sizes, \
+             in variable time; they include recoding, but not building the table.",
             printed::SQUARING,
             counter.samples()
         ),

@@ -33,7 +33,7 @@ pub fn table_3(bench: &Bench, findings: &mut Findings) -> Result<Vec<bool>> {
             "here, speed over sliding-window",
         ],
     );
-    let (x, y) = (Axis::doubling("bits"), Axis::log("speed over sliding windows, or over MPIR"));
+    let (x, y) = (Axis::doubling("bits"), Axis::log("speed over a general power"));
     let mut plot = Plot::new("table-3", "Table 3: even moduli (the paper’s Ryzen 3600)", x, y);
     let (mut times, mut cut) = (Vec::new(), Vec::new());
     for set in &TABLE_3 {

@@ -9,7 +9,7 @@ use crate::study::findings::{ENOUGH, NOISE, Table, Verdict};
 
 const VERDICTS: [Verdict; 4] = [Verdict::Holds, Verdict::Partly, Verdict::Fails, Verdict::Untested];
 /// A longer table starts folded.
-const MOST_OPEN_ROWS: usize = 16;
+const MOST_OPEN_ROWS: usize = 30;
 
 pub(super) struct Page<'a> {
     pub report: &'a Report<'a>,
