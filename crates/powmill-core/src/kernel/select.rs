@@ -21,7 +21,7 @@ impl Selector {
 
     /// Each lane of `out` takes its own words from the element of `table` that its digit names, or
     /// stays as it is for the digit `u32::MAX`. There is a digit for each lane.
-    #[inline]
+    #[inline(always)]
     pub fn own(self, out: &mut [u64], table: &[u64], digits: &[u32]) {
         match (self.0, digits.len()) {
             (Some(avx2), 1 | 4 | 8 | 16) if out.len() >= 4 => avx2.scan_own(out, table, digits),
@@ -42,7 +42,7 @@ impl Selector {
     }
 }
 
-#[inline]
+#[inline(never)]
 fn one_lane(out: &mut [u64], table: &[u64], digit: u32) {
     /// Gathers `COUNT` words in registers for as long as that many are left; returns the words done.
     #[inline(always)]

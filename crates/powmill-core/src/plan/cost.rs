@@ -189,7 +189,7 @@ impl Costs {
 
     /// Copying an element lane by lane, from entries that are at hand.
     pub fn copy(self) -> Time {
-        Time::from(5000 + self.entry_len * if self.lanes > 1 { 300 * self.lanes } else { 60 })
+        Time::from(5000 + self.entry_len * if self.lanes > 1 { 400 * self.lanes } else { 60 })
     }
 
     /// Taking an element from a table of `elements` of them.

@@ -47,7 +47,7 @@ pub struct Demand<'a> {
 const LARGEST_CHOSEN: usize = i32::MAX as usize;
 
 /// Work, counted as one plain squaring for each bit and use, that repays a thorough search.
-const WORTH_THOROUGH: Time = 20_000_000_000;
+const WORTH_THOROUGH: Time = 6_000_000_000;
 
 impl<'a> Demand<'a> {
     /// For `uses` powers to exponents of `bits` bits, on `scalar` and its vector siblings.
@@ -74,6 +74,11 @@ impl<'a> Demand<'a> {
 
     fn kept(&self, copies: Copies) -> impl Iterator<Item = (Engine, Costs)> {
         copies.scalar.then_some(self.scalar).into_iter().chain(self.vector.filter(|_| copies.lanes))
+    }
+
+    /// The powers to compute.
+    pub fn uses(&self) -> u64 {
+        self.uses
     }
 
     /// The most bytes for all copies.

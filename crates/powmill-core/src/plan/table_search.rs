@@ -16,6 +16,9 @@ use crate::pow::fixed_base::m0m1::M0m1;
 use crate::pow::fixed_base::radix::Radix;
 use crate::pow::fixed_base::recoding::Pair;
 
+/// From this many powers on, a quick search leaves out what pays only for a few.
+const MANY_USES: u64 = 32;
+
 /// Refuses parameters that no exponent length would make valid.
 pub fn check_parameters(method: Method) -> Result<()> {
     match method {
@@ -73,7 +76,8 @@ impl<'a> Search<'a> {
                 let methods = [
                     Some(Method::Comb { teeth: None, blocks: None }),
                     fine.then_some(Method::Radix { radix: None }),
-                    public_exponent.then_some(Method::Bgmw { radix: None }),
+                    (public_exponent && (fine || self.demand.uses() < MANY_USES))
+                        .then_some(Method::Bgmw { radix: None }),
                 ];
                 methods
                     .into_iter()
@@ -144,6 +148,9 @@ impl<'a> Search<'a> {
             }
             trial.time = trial.time.min(time);
             trial.promising |= self.best.is_some_and(|best| build < best.time);
+            if !self.thorough && self.demand.uses() >= MANY_USES && copies.lanes && !copies.scalar {
+                break;
+            }
         }
         trial
     }

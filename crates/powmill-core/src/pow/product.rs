@@ -4,7 +4,7 @@ use super::squarings::square_times;
 use crate::buffer::{Buffer, Limbs};
 use crate::error::Result;
 use crate::kernel::prefetch;
-use crate::ring::lookup::{Digits, Lookup, broadcast};
+use crate::ring::lookup::{Digits, Lookup, broadcast, copy_from_lane};
 use crate::ring::{Ring, new_element, new_scratch};
 use crate::stop::Stop;
 
@@ -18,6 +18,8 @@ pub struct Work<'a> {
     pub stop: Stop<'a>,
     /// The ring's 1.
     pub one: Buffer,
+    /// The same as an entry.
+    pub one_entry: Limbs,
     /// The next factor.
     pub factor: Buffer,
     /// The ring's scratch space.
@@ -29,6 +31,7 @@ impl<'a> Work<'a> {
     pub fn new(ring: &'a dyn Ring, lookup: Lookup, stop: Stop<'a>) -> Self {
         let mut work = Self::without_one(ring, lookup, stop);
         ring.one(&mut work.one, &mut work.scratch);
+        copy_from_lane(&mut work.one_entry, &work.one, 0);
         work
     }
 
@@ -36,6 +39,7 @@ impl<'a> Work<'a> {
     pub fn with_one(ring: &'a dyn Ring, one: &[u64], lookup: Lookup, stop: Stop<'a>) -> Self {
         let mut work = Self::without_one(ring, lookup, stop);
         broadcast(&mut work.one, one);
+        work.one_entry.copy_from_slice(one);
         work
     }
 
@@ -45,6 +49,7 @@ impl<'a> Work<'a> {
             lookup,
             stop,
             one: new_element(ring),
+            one_entry: Limbs::zero(ring.entry_len()),
             factor: new_element(ring),
             scratch: new_scratch(ring),
         }
@@ -63,7 +68,7 @@ impl<'a> Work<'a> {
         let digits = &digits[..self.ring.lanes()];
         let needed = !self.lookup.skips(digits);
         if needed {
-            self.lookup.shared_or_one(&mut self.factor, row, &self.one, digits);
+            self.lookup.shared_or_one(&mut self.factor, row, (&self.one, &self.one_entry), digits);
         }
         needed
     }

@@ -73,7 +73,7 @@ impl Lookup {
     }
 
     /// Each lane of `out` takes its own words from the element of `table` that its digit names.
-    #[inline]
+    #[inline(always)]
     pub fn own(self, out: &mut [u64], table: &[u64], digits: &[u32]) {
         let len = out.len();
         match (self, digits) {
@@ -114,22 +114,20 @@ impl Lookup {
         }
     }
 
-    /// As [`Self::shared`] for a row that leaves out its entry 0, which is any lane of `one`.
-    pub fn shared_or_one(self, out: &mut [u64], row: &[u64], one: &[u64], digits: &[u32]) {
-        let mut places: Digits = [0; MAX_LANES];
-        let places = &mut places[..digits.len()];
-        if self.is_direct() {
-            // A zero takes any entry, and is then overwritten.
-            places.iter_mut().zip(digits).for_each(|(place, digit)| *place = digit.saturating_sub(1));
-            self.shared(out, row, places);
-            if digits.contains(&0) {
-                merge(out, one, digits, 0);
+    /// As [`Self::shared`] for a row that leaves out its entry 0, which is `one`: as an element, and as an entry.
+    pub fn shared_or_one(self, out: &mut [u64], row: &[u64], one: (&[u64], &[u64]), digits: &[u32]) {
+        let len = one.1.len();
+        match self {
+            Self::Direct => gather(out, len, |lane| {
+                digits[lane].checked_sub(1).map_or(one.1, |place| &row[place as usize * len..][..len])
+            }),
+            Self::Scan(selector) => {
+                // A zero names no entry, and a scan leaves such a lane as it was.
+                let mut places: Digits = [0; MAX_LANES];
+                places.iter_mut().zip(digits).for_each(|(place, digit)| *place = digit.wrapping_sub(1));
+                out.copy_from_slice(one.0);
+                selector.shared(out, row, &places[..digits.len()]);
             }
-        } else {
-            // A zero names no entry, and a scan leaves such a lane as it was.
-            places.iter_mut().zip(digits).for_each(|(place, digit)| *place = digit.wrapping_sub(1));
-            out.copy_from_slice(one);
-            self.shared(out, row, places);
         }
     }
 }

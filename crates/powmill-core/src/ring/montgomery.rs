@@ -163,7 +163,7 @@ impl Ring for Montgomery<'_> {
         values.iter_mut().for_each(|limb| *limb &= !is_zero.word());
     }
 
-    #[inline]
+    #[inline(always)]
     fn mul(&self, acc: &mut [u64], by: &[u64], scratch: &mut [u64]) {
         self.product(acc, Some(by), scratch);
     }
@@ -173,7 +173,7 @@ impl Ring for Montgomery<'_> {
         self.product(acc, None, scratch);
     }
 
-    #[inline]
+    #[inline(always)]
     fn square_times(&self, acc: &mut [u64], times: usize, scratch: &mut [u64], stop: Stop) -> Result<()> {
         let Reducer { kernel, modulus, neg_inverse, .. } = self.reducer;
         stop.check()?;

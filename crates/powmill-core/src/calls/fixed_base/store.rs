@@ -118,7 +118,7 @@ pub struct Inlet<'a> {
 impl<'a> Inlet<'a> {
     fn new(copy: &'a mut Form, ring: &'a dyn Ring, stop: Stop<'a>) -> Self {
         let work = Work::new(ring, Lookup::Direct, stop);
-        copy_from_lane(&mut copy.one, &work.one, 0);
+        copy.one.copy_from_slice(&work.one_entry);
         Self {
             work,
             entries: &mut copy.entries,

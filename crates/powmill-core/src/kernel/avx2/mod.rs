@@ -95,13 +95,18 @@ impl Avx2 {
     }
 
     /// See [`Selector::own`](super::Selector::own). `out` has at least four words.
-    #[inline]
+    #[inline(always)]
     pub fn scan_own(self, out: &mut [u64], table: &[u64], digits: &[u32]) {
         // SAFETY: see the module; the scans index through checked slices.
         unsafe {
-            match digits.len() {
-                16 => scan::own::<4>(out, table, digits),
-                8 => scan::own::<2>(out, table, digits),
+            match (digits.len(), out.len()) {
+                (1, 4) => scan::short::<1>(out, table, digits[0]),
+                (1, 8) => scan::short::<2>(out, table, digits[0]),
+                (1, 16) => scan::short::<4>(out, table, digits[0]),
+                (1, 24) => scan::short::<6>(out, table, digits[0]),
+                (1, 32) => scan::short::<8>(out, table, digits[0]),
+                (16, _) => scan::own::<4>(out, table, digits),
+                (8, _) => scan::own::<2>(out, table, digits),
                 _ => scan::own::<1>(out, table, digits),
             }
         }

@@ -81,6 +81,20 @@ pub fn own<const VECTORS: usize>(out: &mut [u64], table: &[u64], digits: &[u32])
     }
 }
 
+/// [`own`] for one lane of `VECTORS` vectors, where setting up the general scan would take as long as running it.
+#[target_feature(enable = "avx2")]
+pub fn short<const VECTORS: usize>(out: &mut [u64], table: &[u64], digit: u32) {
+    let out = &mut out.as_chunks_mut().0[..VECTORS];
+    let mut kept: [__m256i; VECTORS] = core::array::from_fn(|i| load(&out[i]));
+    let mut distance = _mm256_set1_epi32(digit as i32);
+    for entry in table.as_chunks().0.as_chunks::<VECTORS>().0 {
+        let mask = _mm256_cmpeq_epi32(distance, _mm256_setzero_si256());
+        (0..VECTORS).for_each(|i| kept[i] = _mm256_blendv_epi8(kept[i], load(&entry[i]), mask));
+        distance = _mm256_add_epi32(distance, _mm256_set1_epi32(-1));
+    }
+    out.iter_mut().zip(kept).for_each(|(words, vector)| store(words, vector));
+}
+
 /// Fills `LIMBS` limbs of `out` from limb `at` on.
 #[inline]
 #[target_feature(enable = "avx2")]
