@@ -22,16 +22,10 @@
 #![forbid(unsafe_code)]
 
 mod counting;
-
 mod regular;
-
-#[allow(dead_code, reason = "the studies that use these parts come next")]
 pub mod rns;
-
 mod setup;
-
 pub mod study;
-
 mod textbook;
 
 pub use counting::Operation;
