@@ -45,7 +45,9 @@ AVX-512 IFMA. It is no part of the ratio.";
 }
 
 pub fn run_threads(report: &mut Report) -> Result<()> {
-    let note = "A constant-time batch with one prepared modulus. The ratio is powmill's speed over its own.";
+    let note = "\
+Constant-time batches with one prepared modulus, back to back for about half a second a turn: a virtual machine's
+scheduler may keep shorter bursts on one core. The ratio is powmill's speed over its own.";
     report.table("Two threads", note, &["", "one thread", "two threads", "ratio"]);
     for bits in SIZES {
         let label = format!("{bits}/{bits}, {ROWS} rows");
@@ -61,7 +63,8 @@ pub fn run_threads(report: &mut Report) -> Result<()> {
                 Share::All,
             )
         });
-        race(&mut [&mut one, &mut two], &mut source, ROWS, report.seconds_per_row())?;
+        let count = (500 * (2048 * 2048 * 2048) / bits.pow(3)).next_multiple_of(ROWS);
+        race(&mut [&mut one, &mut two], &mut source, count, 3.0 * report.seconds_per_row())?;
         let ratio = two.speed_over(&one);
         let cells = [microseconds(one.time()), microseconds(two.time()), report::ratio(ratio)];
         report.row(&label, &cells, (machine::cores() > 1).then(|| Verdict::at_least(ratio, 1.8)))?;
