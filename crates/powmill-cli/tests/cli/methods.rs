@@ -4,13 +4,14 @@ use powmill_testkit::Inputs;
 
 use crate::support::{Shell, pipe, power, run};
 
-const ANY_BASE: [&str; 9] = [
+const ANY_BASE: [&str; 10] = [
     "auto",
     "fixed-window --window 3",
     "binary",
     "binary-rtl",
     "binary-parallel",
     "k-ary --window 3",
+    "sliding-window --window 3",
     "clnw --window 4",
     "vlnw --window 5 --lookahead 2",
     "chain --windowing vlnw --window 6 --lookahead 2",

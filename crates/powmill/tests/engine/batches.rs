@@ -166,3 +166,19 @@ fn cancellation_ends_work_that_would_take_minutes() {
         assert_refused(Batch::new(&options).unwrap().run(&rows), ErrorKind::Cancelled, "cancelled");
     }
 }
+
+/// Keeping a table for a base that returns would reveal that two secrets are equal.
+#[test]
+fn the_secret_bases_of_single_rows_are_never_compared() {
+    let mut inputs = Inputs::new(27);
+    let (base, exp, m) =
+        (natural(&inputs.bits(1024)), natural(&inputs.bits(256)), modulus(&inputs.odd(1024)));
+    let builds_a_table = |options: Options| {
+        let (options, plans) = observed(options);
+        let mut batch = Batch::new(&options).unwrap();
+        (0..20).for_each(|_| drop(batch.run(&[Row::new(&base, &exp, &m)]).unwrap()));
+        plans.lock().unwrap().iter().any(|plan| plan.to_string().contains("building it"))
+    };
+    assert!(!builds_a_table(Options::new()));
+    assert!(builds_a_table(Options::new().public(Operand::Base).public(Operand::Modulus)));
+}
