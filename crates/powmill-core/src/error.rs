@@ -22,12 +22,24 @@ pub enum ErrorKind {
     OutOfMemory,
     /// A table file is truncated, corrupted, newer than this release, or not a table.
     InvalidTable,
-    /// Reading or writing a file failed.
+    /// Reading or writing a file failed, or the system gave no random bytes.
     Io,
     /// The caller asked for the work to stop.
     Cancelled,
     /// A result failed the check made on it: a fault in the machine or in this library.
     WrongResult,
+    /// A key, its file or its group is malformed, inconsistent or of the wrong kind.
+    InvalidKey,
+    /// A key file is encrypted, and the password is missing or wrong.
+    WrongPassword,
+    /// A message or digest does not fit the key or the scheme.
+    InvalidMessage,
+    /// A ciphertext cannot be decrypted or combined with this key.
+    InvalidCiphertext,
+    /// A signature does not match the key and the message.
+    BadSignature,
+    /// The size or hash is too weak, and the caller has not allowed that.
+    Insecure,
 }
 
 /// A failure, with a message that names its cause. Messages never hold an operand's value.

@@ -28,6 +28,12 @@ pub fn is_public(options: &Options, operand: Operand) -> bool {
     options.is_public(operand)
 }
 
+/// The threads, back end, memory budget and cancellation of `options`, with every operand secret again.
+pub fn resources(options: &Options) -> Options {
+    let Options { threads, backend, memory, cancel, .. } = options.clone();
+    Options { threads, backend, memory, cancel, ..Options::new() }
+}
+
 /// The method that was named.
 pub fn method(options: &Options) -> Method {
     options.method

@@ -2,7 +2,36 @@
 
 use core::ops::{BitAnd, BitOr, Not};
 
-use crate::kernel::opaque;
+use core::sync::atomic::{AtomicBool, Ordering};
+
+use crate::kernel::{opaque, taint};
+
+static TRACKING: AtomicBool = AtomicBool::new(false);
+
+/// Turns [`classify`] on or off. It is off by default, so that users' runs under Valgrind stay quiet.
+pub fn track(on: bool) {
+    TRACKING.store(on, Ordering::Relaxed);
+}
+
+/// Tells Valgrind that `values` are secret, so that it reports each branch or address that depends on them.
+#[inline]
+pub fn classify<T: Copy>(values: &[T]) {
+    if TRACKING.load(Ordering::Relaxed) {
+        taint::mark(values, true);
+    }
+}
+
+/// Makes a word public. `_why` says why that is harmless.
+#[inline(always)]
+pub fn declassify(word: u64, _why: &'static str) -> u64 {
+    taint::released(word)
+}
+
+/// Makes limbs or bytes public, in place. `_why` says why that is harmless.
+#[inline]
+pub fn declassify_all<T: Copy>(values: &[T], _why: &'static str) {
+    taint::mark(values, false);
+}
 
 /// A secret condition: all ones for true, zero for false.
 #[derive(Clone, Copy)]
@@ -54,8 +83,8 @@ impl Mask {
 
     /// Makes the condition public. `_why` says why that is harmless.
     #[inline(always)]
-    pub fn declassify(self, _why: &'static str) -> bool {
-        self.0 != 0
+    pub fn declassify(self, why: &'static str) -> bool {
+        declassify(self.0, why) != 0
     }
 }
 

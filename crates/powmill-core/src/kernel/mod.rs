@@ -17,6 +17,7 @@ mod lane_form;
 mod portable;
 mod scalar;
 mod select;
+pub mod taint;
 
 pub use avx2::Avx2;
 pub use backend::Backend;

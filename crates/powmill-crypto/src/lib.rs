@@ -1,0 +1,17 @@
+//! Public-key schemes on powmill's engine, interoperable with OpenSSL.
+//!
+//! Every operation on a secret takes constant time, except key generation, the stripped
+//! Diffie-Hellman secret and ElGamal's search for a small total.
+//!
+//! A call that takes [`Options`] reads only its threads, back end, memory budget and cancellation: the
+//! scheme decides what is secret. A batch call returns one `Result` for each row, in order.
+
+mod generation;
+mod hash;
+mod number;
+mod once;
+mod random;
+
+pub use generation::Generation;
+pub use hash::{Digest, Hash, Hasher};
+pub use powmill::{Error, ErrorKind, Natural, Options};

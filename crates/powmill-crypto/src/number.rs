@@ -1,0 +1,23 @@
+//! Numbers as the byte strings of the standards.
+
+use powmill_core::natural::limbs;
+
+use crate::Natural;
+
+/// The length in bits of a public number.
+pub fn bit_length_vartime(value: &Natural) -> usize {
+    limbs::bit_length_vartime(value.as_limbs())
+}
+
+/// A public number without its leading zero words.
+pub fn trimmed_vartime(value: &Natural) -> Natural {
+    Natural::from_limbs(limbs::trimmed(value.as_limbs()))
+}
+
+/// Writes the low bytes of `value` to all of `out`, most significant first, with leading zeros.
+pub fn write_be(out: &mut [u8], value: &[u64]) {
+    for (index, chunk) in out.rchunks_mut(8).enumerate() {
+        let word = value.get(index).map_or([0; 8], |limb| limb.to_be_bytes());
+        chunk.copy_from_slice(&word[8 - chunk.len()..]);
+    }
+}
