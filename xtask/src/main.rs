@@ -1,6 +1,7 @@
 //! Project commands: `cargo xtask COMMAND`.
 
 mod adx;
+mod fuzz;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
@@ -10,6 +11,7 @@ const USAGE: &str = "usage: cargo xtask COMMAND
   test              run every test
   lint              run rustfmt, clippy and rustdoc, and check the generated kernels
   bench [FILTER]    compare with GMP and OpenSSL; --quick takes fewer rounds
+  fuzz [TARGET]...  fuzz the readers and the back ends, for 600 seconds each or --seconds N
   generate          rewrite the generated kernels";
 
 type Outcome = Result<(), String>;
@@ -23,6 +25,7 @@ fn main() -> ExitCode {
         ["bench", ref rest @ ..] => {
             cargo(&[&["run", "--release", "--manifest-path", BENCH, "--"], rest].concat())
         }
+        ["fuzz", ref rest @ ..] => fuzz::run(rest),
         ["generate"] => generate(),
         _ => Err(USAGE.to_owned()),
     };

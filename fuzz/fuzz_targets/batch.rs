@@ -1,0 +1,26 @@
+//! The whole command on a batch file. The first byte picks the flags.
+
+#![no_main]
+
+use std::os::fd::AsRawFd;
+use std::os::unix::fs::FileExt;
+
+const CALLS: [&str; 8] = [
+    "batch",
+    "batch --keep-going",
+    "batch --keep-going --hex",
+    "batch --keep-going --vartime",
+    "batch --keep-going --mod 497",
+    "batch --keep-going --base 4 --mod 1000",
+    "batch --keep-going --exp 3 --squared",
+    "multi --mod 497",
+];
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let [call, text @ ..] = bytes else { return };
+    // With no name, a crash leaves nothing behind.
+    let file = tempfile::tempfile().unwrap();
+    file.write_all_at(text, 0).unwrap();
+    let line = format!("powmill {} --threads 1 /dev/fd/{}", CALLS[usize::from(call % 8)], file.as_raw_fd());
+    assert!(matches!(powmill_cli::run(line.split(' ')), 0 | 2));
+});

@@ -1,0 +1,95 @@
+//! `cargo xtask fuzz`: the targets in `fuzz/`, started from our own inputs.
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use crate::{Outcome, root};
+
+/// Each target and its longest input.
+const TARGETS: [(&str, usize); 4] = [("number", 4096), ("batch", 512), ("table", 2048), ("backends", 512)];
+
+const NUMBERS: [&str; 6] = ["0", "-13", "+1_000", "0x_dead_BEEF", "18446744073709551616", "1.23457E+30"];
+
+const BATCHES: [&str; 8] = [
+    "4,13,497\n2,-1,4\n0x10,1_0,1000\n",
+    "\u{feff}A title\r\nMod;Note;Base;Exponent\r\n497;\"two\r\nlines \"\"quoted\"\"\";4;13\r\n;;;\r\n",
+    "# base exp mod\n4  13 497\n\n-2 3 18446744073709551629\n",
+    "sep=\t\nbase\texp\tmodulus\n\"4\"\t1.23457E+30\t497\n",
+    "#,base,exp,mod\r1,4,13,497\r",
+    "{\"base\": 4, \"exp\": \"0xd\", \"mod\": 497, \"note\": [{\"a\": \"\\u0041\"}]}\n{\"base\": 1e3}\n",
+    "4,13\n5,7\n",
+    "exp\n13\n14\n15\n16\n",
+];
+
+/// Runs the control, then the named targets or all, for `--seconds` each.
+pub fn run(arguments: &[&str]) -> Outcome {
+    let (seconds, names) = match arguments {
+        ["--seconds", seconds, names @ ..] => (seconds.parse().unwrap_or(0), names),
+        names => (600, names),
+    };
+    if seconds == 0 || !names.iter().all(|name| TARGETS.iter().any(|(target, _)| target == name)) {
+        return Err(format!("usage: fuzz [--seconds N] [{}]...", TARGETS.map(|(name, _)| name).join("|")));
+    }
+    for folder in ["corpus", "artifacts"] {
+        let _ = fs::remove_dir_all(root().join("fuzz").join(folder).join("control"));
+    }
+    match fuzz("control", 64, 60)? {
+        Err(log) if log.contains("assertion `left == right` failed") => println!("control: caught"),
+        _ => return Err("the fuzzer missed the fault planted in the control".to_owned()),
+    }
+    for (name, longest) in TARGETS.into_iter().filter(|(name, _)| names.is_empty() || names.contains(name)) {
+        let log = fuzz(name, longest, seconds)??;
+        let runs = log.lines().rfind(|line| line.starts_with("Done ")).ok_or(log.as_str())?;
+        println!("{name}: no fault. {runs}");
+    }
+    Ok(())
+}
+
+/// Builds and runs one target. The inner result is libFuzzer's log, as an error if it found a fault.
+fn fuzz(name: &str, longest: usize, seconds: u32) -> Result<Result<String, String>, String> {
+    seed(name).map_err(|error| format!("cannot write the seeds of {name}: {error}"))?;
+    let cargo_fuzz = |action| {
+        let mut command = Command::new("cargo");
+        // The readers are safe Rust, and a sanitiser cannot see into assembly. Debug assertions are on.
+        command
+            .args(["fuzz", action, name, "--sanitizer=none", "--codegen-units=16"])
+            .args(["--features=libfuzzer-sys/link_libfuzzer", "--target-dir=target/fuzz"])
+            .envs([("CARGO_PROFILE_RELEASE_LTO", "off"), ("CARGO_PROFILE_RELEASE_OPT_LEVEL", "1")])
+            .current_dir(root());
+        command
+    };
+    if !cargo_fuzz("build").status().is_ok_and(|status| status.success()) {
+        return Err("`cargo fuzz build` failed; it needs `cargo install cargo-fuzz`".to_owned());
+    }
+    let mut flags = vec![format!("-max_total_time={seconds}"), format!("-max_len={longest}")];
+    // The command would print results and errors for every input.
+    flags.extend((name == "batch").then(|| "-close_fd_mask=3".to_owned()));
+    let output = cargo_fuzz("run").args(["--", "-timeout=20"]).args(flags).output();
+    let output = output.map_err(|error| format!("`cargo fuzz run` could not start: {error}"))?;
+    let log = String::from_utf8_lossy(&output.stderr).into_owned();
+    Ok(if output.status.success() { Ok(log) } else { Err(log) })
+}
+
+fn seed(name: &str) -> std::io::Result<()> {
+    let seeds: Vec<Vec<u8>> = match name {
+        "number" | "control" => {
+            NUMBERS.into_iter().map(Vec::from).chain(["1234567890".repeat(300).into()]).collect()
+        }
+        "batch" => {
+            let utf16 = BATCHES[1].encode_utf16().flat_map(u16::to_le_bytes).collect();
+            let texts: Vec<_> = BATCHES.into_iter().map(Vec::from).chain([utf16]).collect();
+            (0..8).flat_map(|flags| texts.iter().map(move |text| [&[flags], &text[..]].concat())).collect()
+        }
+        "table" => files(&root().join("crates/powmill/tests/fixtures"))?,
+        // Each call, on plain and square moduli of each range of sizes.
+        _ => (0..96).map(|i| vec![i % 6, 3 * (i / 6 % 2), 5, 0, i / 12, 255, 17, 0]).collect(),
+    };
+    let corpus = root().join("fuzz/corpus").join(name);
+    fs::create_dir_all(&corpus)?;
+    seeds.iter().zip(0..).try_for_each(|(seed, index)| fs::write(corpus.join(format!("seed-{index}")), seed))
+}
+
+fn files(folder: &Path) -> std::io::Result<Vec<Vec<u8>>> {
+    fs::read_dir(folder)?.map(|entry| fs::read(entry?.path())).collect()
+}
