@@ -4,7 +4,9 @@ use std::borrow::Cow;
 use std::fmt::Write;
 use std::path::Path;
 
-use powmill::{ErrorKind, Integer, Natural};
+use powmill::{ErrorKind, Integer, MAX_MODULUS_BITS, Natural};
+use powmill_core::limits::too_large;
+use powmill_core::secret::Mask;
 
 use crate::failure::{Context, Result, fail};
 use crate::input::{Decoder, MAX_LINE_BYTES, Source};
@@ -21,6 +23,20 @@ pub fn parse(text: &[u8], hex: bool) -> Result<Integer, Cow<'static, str>> {
         }),
         Err(_) => Err(NOT_ASCII.into()),
     }
+}
+
+/// As [`parse`], for a number that may not be longer than a modulus. A far longer one is refused at once,
+/// where converting it would take seconds.
+pub fn parse_short(text: &[u8], hex: bool) -> Result<Integer, Cow<'static, str>> {
+    // A digit is worth over three bits.
+    const TOO_MANY_DIGITS: usize = MAX_MODULUS_BITS / 3;
+    if text.len() > TOO_MANY_DIGITS {
+        let significant = text.iter().skip_while(|byte| b"+-0xX_".contains(byte));
+        if significant.filter(|&&byte| is_hex_digit(byte)).nth(TOO_MANY_DIGITS).is_some() {
+            return too_large("number", MAX_MODULUS_BITS).map_err(|error| error.to_string().into());
+        }
+    }
+    parse(text, hex)
 }
 
 const NOT_ASCII: &str = "the number has a character that is not ASCII, such as a typographic minus or space";
@@ -59,6 +75,17 @@ fn familiar_mistake(text: &[u8], hex: bool) -> Option<&'static str> {
 
 /// Reads the argument called `name`: a number, or `@FILE`.
 pub fn argument(name: &str, text: &str, hex: bool) -> Result<Integer> {
+    read_argument(name, text, hex, parse)
+}
+
+/// As [`argument`], for one that may not be longer than a modulus.
+pub fn short_argument(name: &str, text: &str, hex: bool) -> Result<Integer> {
+    read_argument(name, text, hex, parse_short)
+}
+
+pub type Parse = fn(&[u8], bool) -> Result<Integer, Cow<'static, str>>;
+
+fn read_argument(name: &str, text: &str, hex: bool, parse: Parse) -> Result<Integer> {
     match text.strip_prefix('@') {
         Some("") => fail(format!("{name}: a file name must follow the @")),
         Some(path) => parse(&read_digits(Path::new(path))?, hex).about(format_args!("{name}: {path}")),
@@ -66,9 +93,9 @@ pub fn argument(name: &str, text: &str, hex: bool) -> Result<Integer> {
     }
 }
 
-/// As [`argument`], for one that cannot be negative.
+/// As [`short_argument`], for one that cannot be negative.
 pub fn natural_argument(name: &str, text: &str, hex: bool) -> Result<Natural> {
-    let number = argument(name, text, hex)?;
+    let number = short_argument(name, text, hex)?;
     if number.is_negative() {
         fail(format!("{name}: the number is negative"))
     } else {
@@ -91,6 +118,10 @@ fn read_digits(path: &Path) -> Result<Text> {
     loop {
         rest = match rest {
             [] => return Ok(digits),
+            [byte, rest @ ..] if is_hex_digit(*byte) => {
+                digits.append(&[*byte]);
+                rest
+            }
             // A byte-order mark, a no-break space, and ASCII.
             [0xef, 0xbb, 0xbf, rest @ ..]
             | [0xc2, 0xa0, rest @ ..]
@@ -101,6 +132,13 @@ fn read_digits(path: &Path) -> Result<Text> {
             }
         };
     }
+}
+
+/// Without a branch that would tell a letter from a decimal digit.
+fn is_hex_digit(byte: u8) -> bool {
+    let within = |byte: u8, first: u8, count: u64| Mask::less(byte.wrapping_sub(first).into(), count);
+    (within(byte, b'0', 10) | within(byte | 0x20, b'a', 6))
+        .declassify("whether a character is a digit is public")
 }
 
 /// Appends a result and a line break.

@@ -32,8 +32,7 @@ impl Output {
     pub fn open(path: Option<&Path>, input: Option<&Path>) -> Result<Self> {
         let Some(path) = path.filter(|path| path.as_os_str() != "-") else { return Self::standard() };
         let name = path.display().to_string();
-        let is_descriptor = ["/dev/stdout", "/dev/stderr", "/dev/fd"].iter().any(|dev| path.starts_with(dev));
-        if is_descriptor || fs::metadata(path).is_ok_and(|about| !about.is_file()) {
+        if powmill_core::replace::is_stream(path) {
             return Ok(Self::Stream { file: File::options().append(true).open(path).about(&name)?, name });
         }
         Replacement::prepare(path, input).map(Self::Replacement)

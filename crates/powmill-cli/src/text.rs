@@ -3,6 +3,9 @@
 use std::fmt;
 use std::ops::Deref;
 
+/// The longest line and one more read. Doubling past it would reserve room that no input can fill.
+const LONGEST: usize = crate::input::MAX_LINE_BYTES + (1 << 20);
+
 /// Growable bytes that are wiped when dropped and leave no copy behind when they move.
 #[derive(Default)]
 pub struct Text {
@@ -63,7 +66,8 @@ impl Text {
 
     #[cold]
     fn grow(&mut self, needed: usize) {
-        let mut larger = Self::with_capacity(needed.max(2 * self.store.len()));
+        let doubled = needed.max(2 * self.store.len());
+        let mut larger = Self::with_capacity(if needed <= LONGEST { doubled.min(LONGEST) } else { doubled });
         larger.append(self);
         *self = larger;
     }

@@ -28,6 +28,8 @@ pub mod natural;
 pub mod options;
 pub mod plan;
 pub mod pow;
+#[cfg(feature = "std")]
+pub mod replace;
 pub mod ring;
 pub mod secret;
 pub mod stop;

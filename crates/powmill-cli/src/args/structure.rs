@@ -34,7 +34,7 @@ impl Structure {
 
     /// Reads the modulus from the argument called `name`.
     pub fn modulus(&self, name: &str, text: &str, hex: bool) -> Result<Modulus> {
-        let value = number::argument(name, text, hex)?;
+        let value = number::short_argument(name, text, hex)?;
         if self.factors.is_empty() {
             return self.constructor()(value).about(name);
         }

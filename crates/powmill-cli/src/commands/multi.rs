@@ -17,7 +17,7 @@ pub fn run(args: &Multi) -> Result<()> {
     let progress = Progress::of(&source);
     let options = args.settings.options(args.method.method()?, &progress)?;
     let threads = options.thread_count()?;
-    let modulus = Modulus::new(number::argument("--mod", &args.modulus, hex)?).about("--mod")?;
+    let modulus = Modulus::new(number::short_argument("--mod", &args.modulus, hex)?).about("--mod")?;
 
     let name = source.name.clone();
     let (mut reader, layout, mut chunk) =

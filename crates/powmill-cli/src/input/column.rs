@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::number;
+
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Column {
     Base,
@@ -23,6 +25,11 @@ impl Column {
             (b"modulus", Column::Mod),
         ];
         NAMES.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|&(_, column)| column)
+    }
+
+    /// The reader of this column's numbers.
+    pub fn parse(self) -> number::Parse {
+        if self == Self::Mod { number::parse_short } else { number::parse }
     }
 }
 

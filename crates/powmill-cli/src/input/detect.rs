@@ -13,7 +13,6 @@ use super::records::Records;
 use super::table::{Table, is_comment};
 use super::{Chunk, Layout, Limit, Schema};
 use crate::failure::{Result, fail};
-use crate::number;
 
 /// How far to look for a header.
 const TITLES: Limit = Limit { rows: 1000, bytes: 1 << 20 };
@@ -136,7 +135,7 @@ impl Search {
 
     fn is_row(&self, table: &Table, record: &[u8]) -> bool {
         let Ok(Some(cells)) = table.operands(record, &self.schema) else { return false };
-        self.schema.wanted().all(|column| number::parse(&cells[column as usize], self.schema.hex).is_ok())
+        self.schema.wanted().all(|column| column.parse()(&cells[column as usize], self.schema.hex).is_ok())
     }
 
     fn conclude(&self) -> Result<Table, (u64, String)> {

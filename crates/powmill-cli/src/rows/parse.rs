@@ -7,7 +7,6 @@ use powmill::{Error, ErrorKind, Integer, Modulus, Natural};
 
 use super::Workers;
 use crate::input::{Chunk, Column, Fault, Layout};
-use crate::number;
 
 /// Operands that flags give to every row. In a parsed row, `None` means "as in the row before".
 #[derive(Default)]
@@ -82,7 +81,7 @@ impl Parser {
             if schema.flags[at].is_some() || previous.is_some_and(repeats) {
                 return Ok(None);
             }
-            number::parse(&cells[at], schema.hex).map(Some).map_err(|cause| self.layout.fault(column, cause))
+            column.parse()(&cells[at], schema.hex).map(Some).map_err(|cause| self.layout.fault(column, cause))
         };
         let (base, exp) = (read(Column::Base)?, read(Column::Exp)?);
         let modulus = read(Column::Mod)?.map(self.make_modulus).transpose();

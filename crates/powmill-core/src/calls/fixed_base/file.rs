@@ -21,6 +21,7 @@ use crate::options::{Operand, Options};
 use crate::pow::fixed_base::Scheme;
 use crate::pow::fixed_base::comb::Comb;
 use crate::pow::product::Work;
+use crate::replace::replace;
 use crate::ring::lookup::{Lookup, gather};
 use crate::ring::new_element;
 
@@ -127,24 +128,9 @@ impl FixedBase {
     ///
     /// The file holds the base and the modulus. Unless both are public, on Unix only its owner may read it.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        // Replace the file that a link points to, and never a device or a pipe.
-        let path = fs::canonicalize(&path).unwrap_or_else(|_| path.as_ref().to_path_buf());
-        if fs::metadata(&path).is_ok_and(|metadata| !metadata.is_file()) {
-            return self.write_to(File::create(&path).map_err(io_error("write"))?);
-        }
-        let mut builder = tempfile::Builder::new();
-        if self.options.is_public(Operand::Base) && self.options.is_public(Operand::Modulus) {
-            #[cfg(unix)]
-            builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-        }
-        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        let file = builder
-            .prefix(".powmill-")
-            .tempfile_in(folder)
-            .map_err(|cause| io_error("create")(cause.kind().into()))?;
-        self.write_to(file.as_file())?;
-        file.as_file().sync_all().map_err(io_error("write"))?;
-        file.persist(&path).map(drop).map_err(|failure| io_error("replace")(failure.error))
+        let public = self.options.is_public(Operand::Base) && self.options.is_public(Operand::Modulus);
+        replace(path.as_ref(), !public, |file| self.write_to(file).map_err(io::Error::other))
+            .map_err(|cause| cause.downcast().unwrap_or_else(io_error("write")))
     }
 
     /// Writes what [`Self::save`] would. The bytes are the same on every back end and CPU.
