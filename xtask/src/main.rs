@@ -1,6 +1,7 @@
 //! Project commands: `cargo xtask COMMAND`.
 
 mod adx;
+mod faults;
 mod fuzz;
 
 use std::path::{Path, PathBuf};
@@ -11,6 +12,10 @@ const USAGE: &str = "usage: cargo xtask COMMAND
   test              run every test
   lint              run rustfmt, clippy and rustdoc, and check the generated kernels
   bench [FILTER]    compare with GMP and OpenSSL; --quick takes fewer rounds
+  valgrind [NAME]   look for branches and addresses that depend on secrets; --backend NAME picks one
+  wiping [NAME]     look for secrets in freed memory
+  timing [NAME]     time fixed against random secrets, a million times each or --samples N
+  faults            run the command on a full disk, under signals and past its limits
   fuzz [TARGET]...  fuzz the readers and the back ends, for 600 seconds each or --seconds N
   generate          rewrite the generated kernels";
 
@@ -25,6 +30,8 @@ fn main() -> ExitCode {
         ["bench", ref rest @ ..] => {
             cargo(&[&["run", "--release", "--manifest-path", BENCH, "--"], rest].concat())
         }
+        ["valgrind" | "wiping" | "timing", ..] => checks(&arguments),
+        ["faults"] => faults::run(),
         ["fuzz", ref rest @ ..] => fuzz::run(rest),
         ["generate"] => generate(),
         _ => Err(USAGE.to_owned()),
@@ -69,6 +76,25 @@ fn lint() -> Outcome {
         "powmill",
         "--all-features",
     ])
+}
+
+/// One release build, of the command and of the checks of secrets, serves every check.
+fn build_release() -> Outcome {
+    cargo(&["build", "--release", "--locked", "--package", "powmill-cli", "--package", "powmill-checks"])
+}
+
+fn release_folder() -> PathBuf {
+    let target = std::env::var_os("CARGO_TARGET_DIR").unwrap_or_else(|| "target".into());
+    root().join(target).join("release")
+}
+
+fn checks(arguments: &[&str]) -> Outcome {
+    build_release()?;
+    match Command::new(release_folder().join("powmill-checks")).args(arguments).status() {
+        Ok(status) if status.success() => Ok(()),
+        Ok(status) => Err(format!("the {} check failed ({status})", arguments[0])),
+        Err(error) => Err(format!("the checks could not start: {error}")),
+    }
 }
 
 fn generate() -> Outcome {

@@ -32,8 +32,9 @@ impl Backend {
     pub fn is_supported(self) -> bool {
         match self {
             Self::Portable => true,
+            // Valgrind's model of an AVX2 CPU runs these instructions too, but hides ADX from CPUID.
             #[cfg(target_arch = "x86_64")]
-            Self::Adx => has_adx::get(),
+            Self::Adx => has_adx::get() || has_avx2::get() && super::taint::under_valgrind(),
             #[cfg(target_arch = "x86_64")]
             Self::Avx2 => has_avx2::get(),
             #[cfg(not(target_arch = "x86_64"))]

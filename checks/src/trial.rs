@@ -1,0 +1,105 @@
+//! One operation at one size, run once or many times.
+
+use std::hint::black_box;
+use std::time::Instant;
+
+use powmill::{Error, Natural};
+use powmill_core::kernel::taint;
+use powmill_testkit::Inputs;
+use zeroize::Zeroizing;
+
+use crate::source::Source;
+use crate::welch::Sample;
+
+pub struct Trial {
+    /// The size of the modulus.
+    pub bits: usize,
+    /// For what all runs share.
+    pub source: Source,
+    /// How many runs to time. With none, there is one run on random secrets.
+    timed_runs: usize,
+    pub samples: Vec<Sample>,
+    /// Whether a result that should be secret was not marked so: then the marks were lost on the way.
+    pub lost_marks: bool,
+}
+
+impl Trial {
+    pub fn new(bits: usize, timed_runs: usize) -> Self {
+        let samples = Vec::with_capacity(timed_runs);
+        Self { bits, source: Source::new(), timed_runs, samples, lost_marks: false }
+    }
+
+    /// The rows of a batch. Where they are cheap, enough for groups of 16, 8 and 4 lanes and a row left over.
+    pub fn rows(&self) -> usize {
+        match (self.timed_runs, self.bits) {
+            (0, ..=512) => 29,
+            (0, _) => 16,
+            _ => 4,
+        }
+    }
+
+    /// Runs `call` on what `draw` makes. Only `call` is timed.
+    pub fn run<I, O: Output>(
+        &mut self,
+        mut draw: impl FnMut(&mut Source) -> Result<I, Error>,
+        mut call: impl FnMut(&I) -> Result<O, Error>,
+    ) -> Result<(), Error> {
+        self.source.start(false);
+        self.lost_marks |= !call(&draw(&mut self.source)?)?.kept_marks()?;
+        let mut coin = Inputs::new(2);
+        // The classes are tossed beforehand, and read again only afterwards.
+        self.samples
+            .extend((0..self.timed_runs).map(|_| Sample { is_fixed: coin.word() & 1 == 1, nanos: 0 }));
+        for sample in &mut self.samples {
+            self.source.start(sample.is_fixed);
+            let input = black_box(draw(&mut self.source)?);
+            let start = Instant::now();
+            let output = black_box(call(&input));
+            sample.nanos = start.elapsed().as_nanos() as u64;
+            output?;
+        }
+        Ok(())
+    }
+}
+
+/// What an operation returns.
+pub trait Output {
+    /// False if it should be secret and Valgrind sees no secret in it. Fails if a row did.
+    fn kept_marks(&self) -> Result<bool, Error>;
+}
+
+/// A result that anyone may see, such as a signature.
+pub struct Public<T>(pub T);
+
+impl<T> Output for Public<T> {
+    fn kept_marks(&self) -> Result<bool, Error> {
+        black_box(&self.0);
+        Ok(true)
+    }
+}
+
+impl Output for Natural {
+    fn kept_marks(&self) -> Result<bool, Error> {
+        Ok(has_marks(self.as_limbs()))
+    }
+}
+
+impl Output for Zeroizing<Vec<u8>> {
+    fn kept_marks(&self) -> Result<bool, Error> {
+        Ok(has_marks(self))
+    }
+}
+
+impl<T: Output> Output for Vec<Result<T, Error>> {
+    fn kept_marks(&self) -> Result<bool, Error> {
+        self.iter().try_fold(!self.is_empty(), |all, row| {
+            Ok(all & row.as_ref().map_err(Error::clone)?.kept_marks()?)
+        })
+    }
+}
+
+fn has_marks<T: Copy>(values: &[T]) -> bool {
+    let mut marks = vec![0; size_of_val(values)];
+    taint::read_marks(values, &mut marks);
+    marks.iter().any(|&mark| mark != 0)
+}

@@ -1,0 +1,99 @@
+//! Wiping: no freed block may hold a bit that Valgrind derives from a secret, in whatever form.
+//!
+//! Valgrind marks the padding of a structure as it does a secret. So each operation runs twice: first
+//! with no secret marked, to learn which patterns of marks are padding.
+
+#![allow(unsafe_code, reason = "only an allocator can see a block as it is freed")]
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::collections::BTreeSet;
+use std::hash::{DefaultHasher, Hasher};
+use std::hint::black_box;
+use std::mem::MaybeUninit;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use powmill_core::kernel::taint;
+use powmill_core::secret;
+
+use crate::operations::{Operation, controls};
+use crate::trial::Trial;
+use crate::{Outcome, Request, valgrind};
+
+pub fn check(request: &Request) -> Outcome {
+    ACTIVE.store(true, Relaxed);
+    let controls = [controls::UNWIPED_DIGITS, controls::GROWN_VECTOR];
+    valgrind::judge(request, &controls, |operation| &operation.sizes[..1], unwiped_blocks)
+}
+
+fn unwiped_blocks(operation: &Operation, bits: usize) -> Result<usize, String> {
+    secret::track(false);
+    *WATCH.lock().unwrap() = Some(Watch { padding: BTreeSet::new(), is_learning: true });
+    operation.run(&mut Trial::new(bits, 0))?;
+    WATCH.lock().unwrap().iter_mut().for_each(|watch| watch.is_learning = false);
+    secret::track(true);
+    valgrind::reports(operation, bits)
+}
+
+static ACTIVE: AtomicBool = AtomicBool::new(false);
+static WATCH: Mutex<Option<Watch>> = Mutex::new(None);
+
+struct Watch {
+    /// Hashes of the marks of whole blocks.
+    padding: BTreeSet<u64>,
+    is_learning: bool,
+}
+
+impl Watch {
+    fn see(&mut self, block: &[MaybeUninit<u8>]) {
+        let mut marks = vec![0; block.len()];
+        taint::read_marks(block, &mut marks);
+        if marks.iter().all(|&mark| mark == 0) {
+            return;
+        }
+        let mut hasher = DefaultHasher::new();
+        hasher.write(&marks);
+        if self.is_learning {
+            self.padding.insert(hasher.finish());
+        } else if !self.padding.contains(&hasher.finish()) {
+            report_unwiped_block();
+        }
+    }
+}
+
+/// Branches on a marked value, so that Valgrind counts the block and prints who freed it.
+#[inline(never)]
+fn report_unwiped_block() {
+    let marked = [0u8];
+    taint::mark(black_box(&marked), true);
+    if black_box(&marked)[0] != 0 {
+        black_box(());
+        unreachable!();
+    }
+}
+
+struct Watching;
+
+// SAFETY: every request goes to the system's allocator unchanged, but that blocks may start as zeros.
+unsafe impl GlobalAlloc for Watching {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        // SAFETY: the caller's contract is the same. Bytes never written would look like secrets.
+        unsafe { if ACTIVE.load(Relaxed) { System.alloc_zeroed(layout) } else { System.alloc(layout) } }
+    }
+
+    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
+        // Operations run on one thread, so the lock is taken only while the watch frees its own memory.
+        if ACTIVE.load(Relaxed)
+            && let Ok(mut watch) = WATCH.try_lock()
+            && let Some(watch) = watch.as_mut()
+        {
+            // SAFETY: the block is still allocated, and any byte is a valid `MaybeUninit`.
+            watch.see(unsafe { std::slice::from_raw_parts(block.cast(), layout.size()) });
+        }
+        // SAFETY: the caller's contract is the same.
+        unsafe { System.dealloc(block, layout) }
+    }
+}
+
+#[global_allocator]
+static ALLOCATOR: Watching = Watching;
