@@ -1,9 +1,12 @@
 //! Helpers that the tests share: the reference folder, seeded inputs and an independent oracle.
 
+mod openssl;
+
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
 pub use num_bigint::{BigInt, BigUint, Sign};
+pub use openssl::Openssl;
 use rand_core::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 pub use serde_json::Value;
