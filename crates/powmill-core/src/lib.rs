@@ -26,6 +26,7 @@ pub mod limits;
 pub mod method;
 pub mod natural;
 pub mod options;
+pub mod per_call;
 pub mod plan;
 pub mod pow;
 #[cfg(feature = "std")]

@@ -58,16 +58,24 @@ impl FixedExponent {
 
     /// `base` to the exponent.
     pub fn pow(&self, base: &impl Number) -> Result<Natural> {
-        power::pow(&self.modulus, Signed::of(base), self.exp(), self.recipe.as_ref(), &self.options)
+        self.power(Signed::of(base), &self.options)
     }
 
     /// Each base to the exponent, in order, on vector lanes and threads. Errors are as in [`Batch::run`](crate::batch::Batch::run).
     pub fn pow_batch(&self, bases: &[impl Number]) -> Result<Vec<Result<Natural>>> {
+        self.powers(bases, &self.options)
+    }
+
+    pub(crate) fn power(&self, base: Signed, options: &Options) -> Result<Natural> {
+        power::pow(&self.modulus, base, self.exp(), self.recipe.as_ref(), options)
+    }
+
+    pub(crate) fn powers(&self, bases: &[impl Number], options: &Options) -> Result<Vec<Result<Natural>>> {
         let rows: Vec<Row> = bases
             .iter()
             .map(|base| Row { base: Signed::of(base), exp: self.exp(), modulus: &self.modulus })
             .collect();
-        batch::run_once(&rows, self.recipe.as_ref(), &self.options)
+        batch::run_once(&rows, self.recipe.as_ref(), options)
     }
 
     fn exp(&self) -> Signed<'_> {

@@ -24,6 +24,7 @@ use crate::pow::product::Work;
 use crate::replace::replace;
 use crate::ring::lookup::{Lookup, gather};
 use crate::ring::new_element;
+use crate::stop::Stop;
 
 /// Bytes in one read or write: those of the longest modulus.
 /// The buffers are our own, since the standard ones are not wiped.
@@ -128,14 +129,22 @@ impl FixedBase {
     ///
     /// The file holds the base and the modulus. Unless both are public, on Unix only its owner may read it.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        self.save_until(path.as_ref(), self.options.stop())
+    }
+
+    pub(crate) fn save_until(&self, path: &Path, stop: Stop) -> Result<()> {
         let public = self.options.is_public(Operand::Base) && self.options.is_public(Operand::Modulus);
-        replace(path.as_ref(), !public, |file| self.write_to(file).map_err(io::Error::other))
+        replace(path, !public, |file| self.write_until(file, stop).map_err(io::Error::other))
             .map_err(|cause| cause.downcast().unwrap_or_else(io_error("write")))
     }
 
     /// Writes what [`Self::save`] would. The bytes are the same on every back end and CPU.
     pub fn write_to(&self, writer: impl Write) -> Result<()> {
-        let (parts, stop) = (self.modulus().parts(), self.options.stop());
+        self.write_until(writer, self.options.stop())
+    }
+
+    fn write_until(&self, writer: impl Write, stop: Stop) -> Result<()> {
+        let parts = self.modulus().parts();
         let [order, root] = [self.order(), self.modulus().declared_root()]
             .map(|number| number.map_or(&[][..], Natural::as_limbs));
         let header = Header {

@@ -145,7 +145,8 @@ impl FixedBase {
         Ok(from_buffer(value))
     }
 
-    pub(super) fn power(&self, exp: Signed, options: &Options) -> Result<Natural> {
+    /// As [`Self::pow`], with the secrecy and resources of `options`.
+    pub(crate) fn power(&self, exp: Signed, options: &Options) -> Result<Natural> {
         let split = self.split(exp, options)?;
         self.finish(self.evaluate_one(&split.low, options)?, &split, options)
     }
