@@ -1,1 +1,35 @@
-//! The native module of the Python package.
+//! The native module of the Python package. It converts, waits and raises; the arithmetic is elsewhere.
+
+mod columns;
+mod engine;
+mod errors;
+mod ints;
+mod pickle;
+mod progress;
+mod settings;
+mod work;
+
+use std::ffi::OsString;
+use std::io::Write;
+
+use pyo3::prelude::*;
+
+/// Runs the `powmill` command on the process's standard streams, and returns its exit status.
+#[pyfunction]
+fn run_command(py: Python, arguments: Vec<OsString>) -> PyResult<u8> {
+    errors::guard(|| {
+        let status = py.detach(|| powmill_cli::run(arguments));
+        // Rust does this when its own `main` returns.
+        let _ = std::io::stdout().flush();
+        Ok(status)
+    })
+}
+
+#[pymodule]
+fn _powmill(module: &Bound<PyModule>) -> PyResult<()> {
+    module.add("__version__", env!("CARGO_PKG_VERSION"))?;
+    module.add_function(wrap_pyfunction!(run_command, module)?)?;
+    errors::register(module)?;
+    engine::register(module)?;
+    Ok(())
+}

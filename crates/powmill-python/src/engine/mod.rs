@@ -1,0 +1,39 @@
+//! Powers: the functions and classes at the top of the package.
+
+mod batch;
+mod cache;
+mod fixed_base;
+mod fixed_exponent;
+mod modulus;
+mod operands;
+mod product;
+mod single;
+
+use pyo3::prelude::*;
+
+pub fn register(module: &Bound<PyModule>) -> PyResult<()> {
+    module.add_function(wrap_pyfunction!(single::powmod, module)?)?;
+    module.add_function(wrap_pyfunction!(single::powmod_sec, module)?)?;
+    module.add_function(wrap_pyfunction!(batch::powmod_base_list, module)?)?;
+    module.add_function(wrap_pyfunction!(batch::powmod_exp_list, module)?)?;
+    module.add_function(wrap_pyfunction!(batch::powmod_batch, module)?)?;
+    module.add_function(wrap_pyfunction!(batch::read_columns, module)?)?;
+    module.add_function(wrap_pyfunction!(product::multi_powmod, module)?)?;
+    module.add_function(wrap_pyfunction!(product::multi_powmod_batch, module)?)?;
+    module.add_function(wrap_pyfunction!(cache::cache_state, module)?)?;
+    module.add_function(wrap_pyfunction!(cache::cache_clear, module)?)?;
+    module.add_function(wrap_pyfunction!(cache::cache_configure, module)?)?;
+    module.add_function(wrap_pyfunction!(backend, module)?)?;
+    module.add_class::<modulus::PyModulus>()?;
+    module.add_class::<fixed_base::PyFixedBase>()?;
+    module.add_class::<fixed_exponent::PyFixedExponent>()
+}
+
+/// The name of the most advanced kernel in use, which the variable POWMILL_BACKEND can limit.
+///
+/// >>> backend() in ("portable", "adx", "avx2", "ifma")
+/// True
+#[pyfunction]
+fn backend() -> PyResult<String> {
+    Ok(powmill::Backend::current().map_err(crate::errors::raise)?.to_string())
+}

@@ -1,0 +1,123 @@
+//! Python integers to limbs and back: one word directly, more through bytes, and never through decimal.
+
+use powmill::{Integer, MAX_OPERAND_BITS, Natural};
+use powmill_core::limits::too_large;
+use pyo3::exceptions::PyTypeError;
+use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
+use pyo3::types::{PyBytes, PyInt};
+use pyo3::{ffi, intern};
+use zeroize::Zeroizing;
+
+use crate::errors::{invalid, raise};
+
+/// An `int` proper, so no subclass's methods stand between us and its value.
+pub type Int<'py> = Bound<'py, PyInt>;
+
+/// `operator.index(object)`. `what` names it in the error, as in "the base".
+#[inline]
+pub fn index<'py>(object: &Bound<'py, PyAny>, what: &str) -> PyResult<Int<'py>> {
+    match object.cast_exact::<PyInt>() {
+        Ok(int) => Ok(int.clone()),
+        Err(_) => index_of_other(object, what),
+    }
+}
+
+fn index_of_other<'py>(object: &Bound<'py, PyAny>, what: &str) -> PyResult<Int<'py>> {
+    let py = object.py();
+    #[expect(unsafe_code, reason = "PyO3 has no safe form of this call")]
+    // SAFETY: `object` is alive and the thread attached. The call returns a new reference, or null with an error set.
+    let result = unsafe { Bound::from_owned_ptr_or_err(py, ffi::PyNumber_Index(object.as_ptr())) };
+    match result {
+        Ok(int) => Ok(int.cast_into()?),
+        Err(error) if error.is_instance_of::<PyTypeError>(py) => Err(PyTypeError::new_err(format!(
+            "the {what} must be an integer, not {}",
+            object.get_type().name()?
+        ))),
+        Err(error) => Err(error),
+    }
+}
+
+/// The sign of `int`, and its magnitude if that is known to fit a word. Raises nothing, which would be slow.
+#[inline]
+#[expect(unsafe_code, reason = "PyO3's conversions raise an exception for each long integer")]
+pub fn sign_and_word(int: &Int) -> PyResult<(bool, Option<u64>)> {
+    static WORD_MAX: PyOnceLock<Py<PyInt>> = PyOnceLock::new();
+    let mut overflow = 0;
+    // SAFETY: `int` is a live `int` and the thread is attached, so the call cannot fail.
+    let small = unsafe { ffi::PyLong_AsLongLongAndOverflow(int.as_ptr(), &mut overflow) };
+    if overflow <= 0 {
+        return Ok((small < 0, (overflow == 0).then_some(small.unsigned_abs())));
+    }
+    let most = WORD_MAX.get_or_init(int.py(), || PyInt::new(int.py(), u64::MAX).unbind());
+    // SAFETY: as above, and comparing two of `int` cannot fail either.
+    Ok(unsafe {
+        let fits = ffi::PyObject_RichCompareBool(int.as_ptr(), most.as_ptr(), ffi::Py_LE) == 1;
+        (false, fits.then(|| ffi::PyLong_AsUnsignedLongLongMask(int.as_ptr())))
+    })
+}
+
+/// The length of the magnitude.
+pub fn bit_length(int: &Int) -> PyResult<usize> {
+    int.call_method0(intern!(int.py(), "bit_length"))?.extract()
+}
+
+/// Any object with `__index__`, in as many words as its value needs and at least one.
+#[inline]
+pub fn integer(object: &Bound<PyAny>, what: &str) -> PyResult<Integer> {
+    limited(object, what, MAX_OPERAND_BITS)
+}
+
+/// As [`integer`], refusing more than `limit_bits` bits, a power of two, before any copy is made.
+pub fn limited(object: &Bound<PyAny>, what: &str, limit_bits: usize) -> PyResult<Integer> {
+    let (py, int) = (object.py(), index(object, what)?);
+    let (negative, word) = sign_and_word(&int)?;
+    let magnitude = match word {
+        Some(word) => Natural::from(word),
+        None => {
+            let bits = bit_length(&int)?;
+            if bits > limit_bits {
+                return too_large(what, limit_bits).map_err(raise);
+            }
+            let absolute = if negative { int.neg()? } else { int.into_any() };
+            let arguments = (8 * bits.div_ceil(64), intern!(py, "little"));
+            let bytes = absolute.call_method1(intern!(py, "to_bytes"), arguments)?;
+            Natural::from_le_bytes(bytes.cast::<PyBytes>()?.as_bytes())
+        }
+    };
+    Ok(if negative { Integer::negative(magnitude) } else { magnitude.into() })
+}
+
+/// As [`integer`], refusing a negative one.
+pub fn natural(object: &Bound<PyAny>, what: &str) -> PyResult<Natural> {
+    match integer(object, what)? {
+        value if value.is_negative() => invalid(format_args!("the {what} must not be negative")),
+        value => Ok(value.into_magnitude()),
+    }
+}
+
+/// A size or a count. One too large to hold becomes the largest, for the callee's own limit to refuse.
+pub fn count(object: &Bound<PyAny>, what: &str) -> PyResult<usize> {
+    match sign_and_word(&index(object, what)?)? {
+        (true, _) => invalid(format_args!("the {what} must not be negative")),
+        (false, word) => Ok(word.and_then(|word| word.try_into().ok()).unwrap_or(usize::MAX)),
+    }
+}
+
+/// `value` as an `int`.
+pub fn to_int<'py>(py: Python<'py>, value: &Natural) -> PyResult<Int<'py>> {
+    static FROM_BYTES: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+    if let &[word] = value.as_limbs() {
+        return Ok(PyInt::new(py, word));
+    }
+    let from_bytes =
+        FROM_BYTES.get_or_try_init(py, || py.get_type::<PyInt>().getattr("from_bytes").map(Bound::unbind))?;
+    let bytes = PyBytes::new(py, &Zeroizing::new(value.to_le_bytes()));
+    Ok(from_bytes.bind(py).call1((bytes, intern!(py, "little")))?.cast_into()?)
+}
+
+/// `value` as an `int`, with its sign.
+pub fn to_signed_int<'py>(py: Python<'py>, value: &Integer) -> PyResult<Int<'py>> {
+    let magnitude = to_int(py, value.magnitude())?;
+    if value.is_negative() { Ok(magnitude.neg()?.cast_into()?) } else { Ok(magnitude) }
+}

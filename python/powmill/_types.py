@@ -1,0 +1,10 @@
+"""The types of arguments that many calls share."""
+
+from collections.abc import Callable, Iterable
+from typing import SupportsIndex, TypeAlias
+
+Integers: TypeAlias = Iterable[SupportsIndex]
+Column: TypeAlias = SupportsIndex | Integers
+Public: TypeAlias = str | Iterable[str] | None
+Progress: TypeAlias = Callable[[int, int], object] | None
+SearchProgress: TypeAlias = Callable[[int, None], object] | None
