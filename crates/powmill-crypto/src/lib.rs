@@ -10,6 +10,7 @@ mod generation;
 mod hash;
 mod number;
 mod once;
+pub mod paillier;
 mod random;
 
 pub use generation::Generation;

@@ -1,0 +1,57 @@
+//! Adding plaintexts, by multiplying their ciphertexts.
+
+use std::borrow::Borrow;
+
+use powmill::Number;
+use powmill_core::error::Result;
+
+use super::work::{Work, check_paired, single};
+use super::{Ciphertext, PublicKey};
+use crate::{Natural, Options};
+
+impl PublicKey {
+    /// A ciphertext of the sum of the two plaintexts, modulo `n`.
+    pub fn add(&self, a: &Ciphertext, b: &Ciphertext) -> Result<Ciphertext> {
+        single(|options| self.add_batch(&[a], &[b], options))
+    }
+
+    /// [`Self::add`] of each pair.
+    pub fn add_batch(
+        &self,
+        a: &[impl Borrow<Ciphertext>],
+        b: &[impl Borrow<Ciphertext>],
+        options: &Options,
+    ) -> Result<Vec<Result<Ciphertext>>> {
+        check_paired(a.len(), b.len(), "to add to them")?;
+        let (work, pairs) = (Work::new(options)?, a.iter().zip(b).map(|(a, b)| (self.open(a), self.open(b))));
+        work.rows(&self.0.square, pairs, |(a, b)| self.combine(a?, b?, &work))
+    }
+
+    /// A ciphertext of the plaintext plus `term`, a number as [`Self::encrypt`] takes.
+    pub fn add_plain(&self, ciphertext: &Ciphertext, term: &impl Number) -> Result<Ciphertext> {
+        single(|options| self.add_plain_batch(&[ciphertext], &[term], options))
+    }
+
+    /// [`Self::add_plain`] of each pair.
+    pub fn add_plain_batch(
+        &self,
+        ciphertexts: &[impl Borrow<Ciphertext>],
+        terms: &[impl Number],
+        options: &Options,
+    ) -> Result<Vec<Result<Ciphertext>>> {
+        check_paired(ciphertexts.len(), terms.len(), "plaintexts")?;
+        let (work, pairs) = (Work::new(options)?, ciphertexts.iter().map(|row| self.open(row)).zip(terms));
+        work.rows(&self.0.square, pairs, |(value, term)| {
+            self.combine(value?, &self.power_of_g(term, work.kernel)?, &work)
+        })
+    }
+
+    /// A ciphertext of the sum of all the plaintexts, which is 0 if there are none.
+    pub fn sum(&self, ciphertexts: &[impl Borrow<Ciphertext>], options: &Options) -> Result<Ciphertext> {
+        Ok(self.wrap(Work::new(options)?.product(&self.open_all(ciphertexts)?, &self.0.square)?))
+    }
+
+    fn combine(&self, a: &Natural, b: &Natural, work: &Work) -> Result<Ciphertext> {
+        Ok(self.wrap(work.multiply(a.as_limbs(), b.as_limbs(), &self.0.square)?))
+    }
+}

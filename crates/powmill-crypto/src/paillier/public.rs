@@ -1,0 +1,119 @@
+//! The public key, and the numbers that it takes as plaintexts.
+
+use std::fmt;
+use std::sync::Arc;
+
+use powmill::{Integer, Modulus, Number};
+use powmill_core::buffer::Limbs;
+use powmill_core::error::{Result, fail};
+use powmill_core::kernel::Scalar;
+use powmill_core::natural::multiply::product;
+use powmill_core::natural::{Signed, from_buffer, limbs};
+
+use crate::generation::MAX_KEY_BITS;
+use crate::number::bit_length_vartime;
+use crate::once::OneTime;
+use crate::{ErrorKind, Natural};
+
+/// A Paillier public key. Clones share its precomputation and its obfuscators.
+#[derive(Clone)]
+pub struct PublicKey(pub(super) Arc<Inside>);
+
+pub(super) struct Inside {
+    pub n: Modulus,
+    pub square: Modulus,
+    /// Values of `r^n`.
+    pub obfuscators: OneTime<Natural>,
+}
+
+impl PublicKey {
+    /// The key with the modulus `n`, which must be odd, at least 15 and of at most 16,384 bits.
+    pub fn new(n: &Natural) -> Result<Self> {
+        let bits = bit_length_vartime(n);
+        if bits > MAX_KEY_BITS {
+            return fail(
+                ErrorKind::TooLarge,
+                format!("a Paillier key of {bits} bits is over the limit of {MAX_KEY_BITS}"),
+            );
+        }
+        let low = n.as_limbs().first().copied().unwrap_or(0);
+        if low % 2 == 0 || bits <= 64 && low < 15 {
+            return fail(ErrorKind::InvalidKey, "a Paillier modulus must be odd and at least 15");
+        }
+        let square = Modulus::square_of(n.clone())?;
+        Ok(Self(Arc::new(Inside { n: Modulus::new(n.clone())?, square, obfuscators: OneTime::new() })))
+    }
+
+    /// The modulus of plaintexts.
+    pub fn n(&self) -> &Natural {
+        self.0.n.value()
+    }
+
+    /// The length of `n`.
+    pub fn bits(&self) -> usize {
+        bit_length_vartime(self.n())
+    }
+
+    /// Reads a decrypted number as signed: the lowest third of the range is positive and the highest negative.
+    ///
+    /// The middle third is an error, which catches the overflow of any sum of two valid numbers. The size
+    /// may reach `⌊n/3⌋ - 1`, as in python-paillier. The time reveals the sign.
+    pub fn decode_signed(&self, plaintext: &Natural) -> Result<Integer> {
+        let (n, value) = (self.n().as_limbs(), self.residue(plaintext)?);
+        let is_small = |size: &[u64]| {
+            let mut bound = product(Scalar::current(), size, &[3]);
+            limbs::add_word(&mut bound, 2);
+            limbs::less(&bound, n).declassify("signs are public, and an overflow is reported")
+        };
+        let mut negated = Limbs::copy_of(n);
+        limbs::sub(&mut negated, &value);
+        match (is_small(&value), is_small(&negated)) {
+            (true, _) => Ok(from_buffer(value).into()),
+            (_, true) => Ok(Integer::negative(from_buffer(negated))),
+            _ => {
+                fail(ErrorKind::InvalidMessage, "the plaintext overflowed: its size is a third of n or more")
+            }
+        }
+    }
+
+    /// `plaintext` modulo `n`, in as many words, if its size is below `n`.
+    pub(super) fn residue(&self, plaintext: &impl Number) -> Result<Limbs> {
+        let (n, Signed { negative, limbs: size }) = (self.n().as_limbs(), Signed::of(plaintext));
+        if !limbs::less(size, n).declassify("a plaintext that does not fit is reported") {
+            let bits = self.bits();
+            return fail(
+                ErrorKind::InvalidMessage,
+                format!("the plaintext is too large: its size must be below the key's n, of {bits} bits"),
+            );
+        }
+        let size = Limbs::resized(size, n.len());
+        if !negative {
+            return Ok(size);
+        }
+        let mut residue = Limbs::copy_of(n);
+        limbs::sub(&mut residue, &size);
+        Ok(residue)
+    }
+
+    /// `g^plaintext`, which is `1 + plaintext·n`.
+    pub(super) fn power_of_g(&self, plaintext: &impl Number, kernel: Scalar) -> Result<Natural> {
+        let mut power = product(kernel, &self.residue(plaintext)?, self.n().as_limbs());
+        limbs::add_word(&mut power, 1);
+        Ok(from_buffer(power))
+    }
+}
+
+/// Keys with the same modulus are equal, and take each other's ciphertexts.
+impl PartialEq for PublicKey {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0) || self.n() == other.n()
+    }
+}
+
+impl Eq for PublicKey {}
+
+impl fmt::Debug for PublicKey {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("PublicKey").field("bits", &self.bits()).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,7 @@
+//! Paillier's scheme, against published vectors and against plain arithmetic.
+
+mod obfuscators;
+mod properties;
+mod refusals;
+mod support;
+mod vectors;
