@@ -18,7 +18,7 @@ pub(crate) const MAX_KEY_BITS: usize = 16_384;
 #[derive(Clone, Default)]
 pub struct Generation {
     pub(crate) options: Options,
-    insecure: bool,
+    pub(crate) insecure: bool,
     progress: Option<Arc<dyn Fn(u64) + Send + Sync>>,
 }
 

@@ -11,7 +11,9 @@ mod hash;
 mod number;
 mod once;
 pub mod paillier;
+pub mod primes;
 mod random;
+pub mod rsa;
 
 pub use generation::Generation;
 pub use hash::{Digest, Hash, Hasher};

@@ -1,0 +1,136 @@
+//! Testing and generating primes.
+//!
+//! ```
+//! use powmill_crypto::{Generation, Options, primes};
+//!
+//! let prime = primes::generate(256, &Generation::new())?;
+//! assert!(primes::is_prime(&prime, &Options::new())?);
+//! # Ok::<(), powmill_crypto::Error>(())
+//! ```
+//!
+//! The time that these functions take depends on the numbers. A private key's `check` tests its primes
+//! in constant time.
+
+mod lucas;
+mod miller_rabin;
+mod search;
+mod sieve;
+mod small;
+
+use powmill::Modulus;
+use powmill_core::buffer::Limbs;
+use powmill_core::error::{Result, fail};
+use powmill_core::inside::{self, confine};
+use powmill_core::limits::{MAX_MODULUS_BITS, check_words};
+use powmill_core::natural::{from_buffer, limbs};
+use powmill_core::secret::Mask;
+use powmill_core::threads;
+
+use self::miller_rabin::Candidate;
+pub(crate) use self::search::Search;
+pub(crate) use self::small::{gcd_vartime, remainder_vartime, small_factor_vartime};
+use crate::number::bit_length_vartime;
+use crate::{ErrorKind, Generation, Natural, Options};
+
+/// Whether `n` is prime.
+///
+/// It runs trial division, the Baillie-PSW test, and Miller-Rabin rounds to random bases. The answer is
+/// certain below `2^64`, and no composite is known to pass Baillie-PSW alone, so `n` may come from anyone.
+pub fn is_prime(n: &Natural, options: &Options) -> Result<bool> {
+    is_prime_batch(std::slice::from_ref(n), options)?.remove(0)
+}
+
+/// [`is_prime`] for each of `numbers`, on vector lanes and threads.
+pub fn is_prime_batch(numbers: &[Natural], options: &Options) -> Result<Vec<Result<bool>>> {
+    let options = &inside::resources(options).vartime();
+    let (mut verdicts, mut open) = (Vec::with_capacity(numbers.len()), Vec::new());
+    for (index, n) in numbers.iter().enumerate() {
+        inside::stop(options).check()?;
+        let words = limbs::trimmed(n.as_limbs());
+        let verdict = check_size(words).map(|()| small::trial_division(words));
+        if let Ok(None) = verdict {
+            open.push((index, Candidate::new(Modulus::new(n.clone())?)));
+        }
+        verdicts.push(verdict.map(|verdict| verdict == Some(true)));
+    }
+
+    let passed = miller_rabin::base_two(open.iter().map(|(_, candidate)| candidate), options)?;
+    let likely: Vec<_> = open.iter().zip(passed).filter_map(|(row, passed)| passed.then_some(row)).collect();
+    let work = likely.iter().map(|(_, candidate)| 500_000 * (candidate.words() as u128).pow(3)).sum();
+    let threads = threads::for_work(options.thread_count()?, work);
+    // One number's rounds get the threads; many numbers get one each.
+    let each = &if likely.len() > 1 { options.clone().threads(1) } else { options.clone() };
+    let confirm = |(index, candidate): &(usize, Candidate)| Ok((*index, confine(confirm(candidate, each))?));
+    for (index, verdict) in threads::map(threads, likely, confirm)? {
+        verdicts[index] = verdict;
+    }
+    Ok(verdicts)
+}
+
+/// Whether `p` and `(p - 1)/2` are both prime.
+pub fn is_safe_prime(p: &Natural, options: &Options) -> Result<bool> {
+    let words = limbs::trimmed(p.as_limbs());
+    check_size(words)?;
+    if let Some(verdict) = small::trial_division(words) {
+        return Ok(verdict && is_prime(&half(p), options)?);
+    }
+    // Pocklington: if (p - 1)/2 is prime, 2^(p-1) = 1 and 3 does not divide p, then p is prime.
+    let candidate = Candidate::new(Modulus::new(p.clone())?);
+    Ok(miller_rabin::base_two([&candidate], &inside::resources(options).vartime())?[0]
+        && is_prime(&half(p), options)?)
+}
+
+/// Whether one Miller-Rabin round to `base` proves `n` composite.
+///
+/// `n` must be odd and at least 3. A multiple of `n` proves nothing.
+pub fn is_witness(n: &Natural, base: &Natural, options: &Options) -> Result<bool> {
+    let words = limbs::trimmed(n.as_limbs());
+    check_size(words)?;
+    if matches!(words, [] | [1]) || words[0] & 1 == 0 {
+        return fail(ErrorKind::InvalidModulus, "a Miller-Rabin round needs an odd number of at least 3");
+    }
+    let candidate = Candidate::new(Modulus::new(n.clone())?);
+    Ok(!candidate.passes_all(std::slice::from_ref(base), &inside::resources(options).vartime())?)
+}
+
+/// A random prime of exactly `bits` bits, from 2 to 16,384.
+pub fn generate(bits: usize, generation: &Generation) -> Result<Natural> {
+    Search::new(bits).run(generation)
+}
+
+/// A random prime `p` of exactly `bits` bits, from 3 to 16,384, for which `(p - 1)/2` is prime too.
+pub fn generate_safe(bits: usize, generation: &Generation) -> Result<Natural> {
+    Search::new(bits).safe().run(generation)
+}
+
+/// Whether `n` is prime, by 64 Miller-Rabin rounds that reveal only the length of a prime.
+pub(crate) fn is_secret_prime(n: &Natural, options: &Options) -> Result<bool> {
+    let words = limbs::trimmed(n.as_limbs());
+    let is_odd = Mask::from_bit(words.first().copied().unwrap_or(0));
+    if !(is_odd & limbs::less(&[1], words)).declassify("this holds for every prime but 2") {
+        return Ok(*n == Natural::from(2));
+    }
+    Candidate::new(Modulus::new(n.clone())?).passes_random(64, &inside::resources(options))
+}
+
+/// The rest of the test, for a candidate with no small factor that has passed to base 2.
+fn confirm(candidate: &Candidate, options: &Options) -> Result<bool> {
+    // With a Lucas test, table C.1 of FIPS 186-4 asks for up to 27 rounds on DSA's q and 3 on its p.
+    let rounds = match bit_length_vartime(candidate.modulus().value()) {
+        ..=64 => 0,
+        65..=512 => 32,
+        _ => 8,
+    };
+    Ok(lucas::passes(candidate.modulus(), options)? && candidate.passes_random(rounds, options)?)
+}
+
+fn check_size(words: &[u64]) -> Result<()> {
+    check_words("number", words.len(), MAX_MODULUS_BITS)
+}
+
+/// `n/2`, rounded down.
+fn half(n: &Natural) -> Natural {
+    let mut half = Limbs::copy_of(n.as_limbs());
+    limbs::shift_right(&mut half, 1);
+    from_buffer(half)
+}

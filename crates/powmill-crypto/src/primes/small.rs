@@ -1,0 +1,93 @@
+//! Small primes, and arithmetic on single words.
+
+use once_cell::race::OnceBox;
+
+/// The largest table holds the primes below `2^24`, in 4 MiB.
+pub const MAX_TABLE_BITS: u32 = 24;
+
+/// Trial division takes the primes below `2^10`.
+const TRIAL_BITS: u32 = 10;
+
+/// The odd primes below `2^bits`. Each table is built once, without a lock that a fork could leave held.
+pub fn odd_primes(bits: u32) -> &'static [u32] {
+    static TABLES: [OnceBox<Vec<u32>>; MAX_TABLE_BITS as usize + 1] = [const { OnceBox::new() }; _];
+    TABLES[bits as usize].get_or_init(|| Box::new(eratosthenes(1 << bits)))
+}
+
+fn eratosthenes(limit: usize) -> Vec<u32> {
+    // Entry i stands for 2i + 1.
+    let mut composite = vec![false; limit / 2];
+    for prime in (3..=limit.isqrt()).step_by(2) {
+        if !composite[prime / 2] {
+            composite.iter_mut().skip(prime * prime / 2).step_by(prime).for_each(|entry| *entry = true);
+        }
+    }
+    (1..limit / 2).filter(|&i| !composite[i]).map(|i| 2 * i as u32 + 1).collect()
+}
+
+/// `value` modulo `divisor`.
+pub fn remainder_vartime(value: &[u64], divisor: u64) -> u64 {
+    let step =
+        |rest: u64, &limb: &u64| ((u128::from(rest) << 64 | u128::from(limb)) % u128::from(divisor)) as u64;
+    value.iter().rev().fold(0, step)
+}
+
+/// `value` modulo each of `primes`, which ascend. One long division serves as many as fit a word.
+pub fn remainders<'a>(value: &'a [u64], primes: &'a [u32]) -> impl Iterator<Item = u32> + 'a {
+    let together = 64 / primes.last().map_or(64, |largest| largest.ilog2() + 1);
+    primes.chunks(together as usize).flat_map(move |primes| {
+        let rest = remainder_vartime(value, primes.iter().map(|&prime| u64::from(prime)).product());
+        primes.iter().map(move |&prime| (rest % u64::from(prime)) as u32)
+    })
+}
+
+/// The least odd prime below 1024 that divides `value`.
+pub fn small_factor_vartime(value: &[u64]) -> Option<u32> {
+    let primes = odd_primes(TRIAL_BITS);
+    remainders(value, primes).position(|rest| rest == 0).map(|index| primes[index])
+}
+
+/// Whether `n`, which has no leading zeros, is prime, if the small primes settle that.
+pub fn trial_division(n: &[u64]) -> Option<bool> {
+    match n {
+        [] | [1] => Some(false),
+        [low, ..] if low & 1 == 0 => Some(n == [2]),
+        _ => match small_factor_vartime(n) {
+            Some(factor) => Some(n == [u64::from(factor)]),
+            None => matches!(n, [word] if word >> (2 * TRIAL_BITS) == 0).then_some(true),
+        },
+    }
+}
+
+/// The greatest common divisor.
+pub fn gcd_vartime(mut a: u64, mut b: u64) -> u64 {
+    while b != 0 {
+        (a, b) = (b, a % b);
+    }
+    a
+}
+
+/// The inverse of `value`, which is below `prime`. For 0 it is 0.
+pub fn invert(value: u32, prime: u32) -> u32 {
+    // Each remainder is its multiplier times `value`.
+    let ((mut a, mut for_a), (mut b, mut for_b)) = ((prime, 0i64), (value, 1i64));
+    while b != 0 {
+        ((a, for_a), (b, for_b)) = ((b, for_b), (a % b, for_a - i64::from(a / b) * for_b));
+    }
+    (if for_a < 0 { for_a + i64::from(prime) } else { for_a }) as u32
+}
+
+/// The Jacobi symbol of a positive `a` over an odd `n`.
+pub fn jacobi(a: u64, n: &[u64]) -> i32 {
+    // The symbol depends only on n modulo 4a.
+    let (mut a, mut n, mut sign) = (a, remainder_vartime(n, 4 * a), 1);
+    while a != 0 {
+        let twos = a.trailing_zeros();
+        a >>= twos;
+        if (twos % 2 == 1 && matches!(n % 8, 3 | 5)) != (a % 4 == 3 && n % 4 == 3) {
+            sign = -sign;
+        }
+        (a, n) = (n % a, a);
+    }
+    if n == 1 { sign } else { 0 }
+}

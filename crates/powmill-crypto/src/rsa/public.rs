@@ -1,0 +1,165 @@
+//! The public key and its power.
+
+use std::fmt;
+use std::sync::Arc;
+
+use powmill::{Batch, Modulus, Operand, Row};
+use powmill_core::buffer::Limbs;
+use powmill_core::error::{Result, fail};
+use powmill_core::inside::{self, confine};
+use powmill_core::kernel::Scalar;
+use powmill_core::natural::limbs;
+use powmill_core::secret;
+
+use crate::generation::MAX_KEY_BITS;
+use crate::number::{bit_length_vartime, trimmed_vartime, write_be};
+use crate::{ErrorKind, Natural, Options, primes};
+
+/// An RSA public key. Clones share its precomputation.
+#[derive(Clone)]
+pub struct PublicKey(Arc<Public>);
+
+struct Public {
+    n: Modulus,
+    e: Natural,
+    bits: usize,
+}
+
+impl PublicKey {
+    /// The key with the modulus `n`, of at most 16,384 bits, and the exponent `e`.
+    ///
+    /// Both must be odd, and `e` from 3 to below `n`.
+    pub fn new(n: &Natural, e: &Natural) -> Result<Self> {
+        let bits = bit_length_vartime(n);
+        if bits > MAX_KEY_BITS {
+            return fail(
+                ErrorKind::TooLarge,
+                format!("a key of {bits} bits is over the limit of {MAX_KEY_BITS}"),
+            );
+        }
+        if limbs::bits_at(n.as_limbs(), 0, 1) == 0 {
+            return fail(ErrorKind::InvalidKey, "the RSA modulus is even");
+        }
+        check_exponent(e)?;
+        if !limbs::less(e.as_limbs(), n.as_limbs()).declassify("both are public") {
+            return fail(ErrorKind::InvalidKey, "the RSA public exponent is not below the modulus");
+        }
+        Ok(Self(Arc::new(Public { n: Modulus::new(n.clone())?, e: trimmed_vartime(e), bits })))
+    }
+
+    /// The modulus.
+    pub fn n(&self) -> &Natural {
+        self.0.n.value()
+    }
+
+    /// The public exponent.
+    pub fn e(&self) -> &Natural {
+        &self.0.e
+    }
+
+    /// The length of the modulus in bits.
+    pub fn bits(&self) -> usize {
+        self.0.bits
+    }
+
+    /// The length in bytes of the modulus, and so of every signature and ciphertext.
+    pub fn byte_len(&self) -> usize {
+        self.0.bits.div_ceil(8)
+    }
+
+    /// Fails if the modulus has a factor below 1024, or is a prime or a power of one (NIST SP 800-89).
+    pub fn check(&self, options: &Options) -> Result<()> {
+        let (n, options) = (self.n().as_limbs(), &inside::resources(options).vartime());
+        if let Some(factor) = primes::small_factor_vartime(n) {
+            return fail(ErrorKind::InvalidKey, format!("the RSA modulus is divisible by {factor}"));
+        }
+        // If n is a power of p, then p divides 2^n - 2. The spare word keeps the difference positive.
+        let power = self.0.n.pow_with(&Natural::from(2), self.n(), options)?;
+        let mut difference = Limbs::resized(power.as_limbs(), n.len() + 1);
+        limbs::add(&mut difference, n);
+        limbs::sub_word(&mut difference, 2);
+        let kernel = Scalar::new(inside::check(options)?);
+        match inside::parts(&self.0.n).invert(kernel, &difference, true, inside::stop(options))? {
+            Some(_) => Ok(()),
+            None => fail(
+                ErrorKind::InvalidKey,
+                "the RSA modulus is a prime or a power of one, or Fermat's test gives away a factor of it",
+            ),
+        }
+    }
+
+    pub(super) fn modulus(&self) -> &Modulus {
+        &self.0.n
+    }
+
+    /// About how many limb products [`Self::powers`] takes for a row.
+    pub(super) fn products(&self) -> usize {
+        2 * self.n().as_limbs().len().pow(2) * (bit_length_vartime(self.e()) + 2)
+    }
+
+    /// Each of `bases` to the public exponent. The bases stay secret.
+    pub(super) fn powers<'a>(
+        &self,
+        bases: impl IntoIterator<Item = &'a Natural>,
+        options: &Options,
+    ) -> Result<Vec<Result<Natural>>> {
+        let (Public { n, e, .. }, bases) = (&*self.0, Vec::from_iter(bases));
+        // The modulus is not declared public, since the engine would only try it for a square.
+        let options = &options.clone().public(Operand::Exponent);
+        match bases[..] {
+            [base] => Ok(vec![confine(n.pow_with(base, e, options))?]),
+            _ => {
+                Batch::new(options)?.run(&bases.iter().map(|&base| Row::new(base, e, n)).collect::<Vec<_>>())
+            }
+        }
+    }
+
+    /// The number in `bytes`, if it is as long as the modulus and below it. Errors call it `what`.
+    pub(super) fn read(&self, bytes: &[u8], what: &str, kind: ErrorKind) -> Result<Natural> {
+        let (found, len) = (bytes.len(), self.byte_len());
+        if found != len {
+            return fail(kind, format!("the {what} has {found} bytes, but this key needs exactly {len}"));
+        }
+        let value = Natural::from_be_bytes(bytes);
+        if !limbs::less(value.as_limbs(), self.n().as_limbs()).declassify("the caller must hear of it") {
+            return fail(kind, format!("the {what} is not below this key's modulus"));
+        }
+        Ok(value)
+    }
+
+    /// `value` in as many bytes as the modulus.
+    pub(super) fn write(&self, value: &Natural) -> Vec<u8> {
+        let mut bytes = vec![0; self.byte_len()];
+        write_be(&mut bytes, value.as_limbs());
+        bytes
+    }
+
+    /// As [`Self::write`], for a signature or a ciphertext.
+    pub(super) fn publish(&self, value: &Natural) -> Vec<u8> {
+        let bytes = self.write(value);
+        secret::declassify_all(&bytes, "signatures and ciphertexts are made to be sent");
+        bytes
+    }
+}
+
+/// Fails unless `e` is odd and at least 3.
+pub(super) fn check_exponent(e: &Natural) -> Result<()> {
+    if limbs::bits_at(e.as_limbs(), 0, 1) == 0 || bit_length_vartime(e) < 2 {
+        return fail(ErrorKind::InvalidKey, "the RSA public exponent must be odd and at least 3");
+    }
+    Ok(())
+}
+
+impl PartialEq for PublicKey {
+    fn eq(&self, other: &Self) -> bool {
+        self.n() == other.n() && self.e() == other.e()
+    }
+}
+
+impl Eq for PublicKey {}
+
+impl fmt::Debug for PublicKey {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("PublicKey").field("bits", &self.bits()).finish_non_exhaustive()
+    }
+}
