@@ -6,7 +6,11 @@
 //! A call that takes [`Options`] reads only its threads, back end, memory budget and cancellation: the
 //! scheme decides what is secret. A batch call returns one `Result` for each row, in order.
 
+pub mod dh;
+pub mod dsa;
+pub mod elgamal;
 mod generation;
+mod group;
 mod hash;
 mod number;
 mod once;
@@ -16,5 +20,6 @@ mod random;
 pub mod rsa;
 
 pub use generation::Generation;
+pub use group::Group;
 pub use hash::{Digest, Hash, Hasher};
 pub use powmill::{Error, ErrorKind, Natural, Options};

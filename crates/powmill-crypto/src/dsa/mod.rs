@@ -1,0 +1,82 @@
+//! DSA, as in FIPS 186-4, with the nonces of RFC 6979.
+//!
+//! FIPS 186-5 keeps DSA only for verifying old signatures; prefer another scheme for new ones.
+//!
+//! ```
+//! use powmill_crypto::{Generation, Group, Hash, dsa};
+//!
+//! let key = dsa::PrivateKey::generate(&Group::named("rfc5114_2048_256")?, &Generation::new())?;
+//! let digest = Hash::Sha256.digest(b"a message");
+//! let signature = key.sign(&digest)?.to_der();
+//! key.public_key().verify(&digest, &dsa::Signature::from_der(&signature)?)?;
+//! # Ok::<(), powmill_crypto::Error>(())
+//! ```
+
+mod nonce;
+mod parameters;
+mod sign;
+mod verify;
+
+use std::sync::Arc;
+
+use powmill_core::error::{Result, fail};
+
+pub use self::parameters::{Parameters, check_generator, check_primes};
+use self::sign::Coupon;
+use crate::group::pair::{Public, Secret, key_methods};
+use crate::group::powers::Span;
+use crate::group::rows;
+pub use crate::group::signature::Signature;
+use crate::once::OneTime;
+use crate::{ErrorKind, Generation, Group, Natural, Options};
+
+/// A DSA public key. Its group has a known `q`.
+#[derive(Clone)]
+pub struct PublicKey(Arc<Public>);
+
+/// A DSA private key: an `x` between 0 and `q`. Clones share one stock of coupons.
+#[derive(Clone)]
+pub struct PrivateKey {
+    public: PublicKey,
+    secret: Arc<Secret>,
+    coupons: Arc<OneTime<Coupon>>,
+    allows_insecure: bool,
+}
+
+key_methods!();
+
+impl PublicKey {
+    fn check_group(group: &Group) -> Result<()> {
+        group.modulo_q().map(drop)
+    }
+}
+
+impl PrivateKey {
+    const SPAN: Span = Span::Full;
+
+    fn assemble(secret: Secret, public: Public) -> Self {
+        Self {
+            public: PublicKey(Arc::new(public)),
+            secret: Arc::new(secret),
+            coupons: Arc::new(OneTime::new()),
+            allows_insecure: false,
+        }
+    }
+
+    /// Other programs verify with no other length of `q`.
+    fn check_generable(group: &Group) -> Result<()> {
+        match group.modulo_q()?.bits() {
+            160 | 224 | 256 => Ok(()),
+            bits => fail(
+                ErrorKind::InvalidOption,
+                format!("DSA needs a group whose order q has 160, 224 or 256 bits, not {bits}"),
+            ),
+        }
+    }
+
+    /// Lets the key sign with SHA-1, with a `p` of under 2048 bits, or with a `q` of under 224.
+    #[must_use]
+    pub fn allow_insecure(self) -> Self {
+        Self { allows_insecure: true, ..self }
+    }
+}

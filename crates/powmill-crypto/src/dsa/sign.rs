@@ -1,0 +1,109 @@
+//! Signing: FIPS 186-4, section 4.6.
+
+use powmill_core::error::{Result, error, fail};
+use powmill_core::natural::limbs;
+
+use super::{PrivateKey, Signature, nonce};
+use crate::group::pair::check_signable;
+use crate::group::powers::{Span, published};
+use crate::group::{invalid, rows};
+use crate::{Digest, ErrorKind, Natural, Options};
+
+/// The most coupons that one call makes.
+const MAX_COUPONS: usize = 1 << 24;
+
+/// Nonces to try. Each fails with a chance of about `2/q`, so only a toy group needs a second.
+const ATTEMPTS: usize = 256;
+
+/// The part of a signature that needs no message. A second use would reveal the key.
+pub struct Coupon {
+    r: Natural,
+    nonce_inverse: Natural,
+}
+
+impl PrivateKey {
+    /// Signs `digest`, spending a coupon if there is one. Otherwise the nonce is RFC 6979's, and the
+    /// same digest always gets the same signature.
+    pub fn sign(&self, digest: &Digest) -> Result<Signature> {
+        rows::only(self.sign_chunk(std::slice::from_ref(digest), &rows::alone()))?
+    }
+
+    /// [`Self::sign`] for each digest.
+    pub fn sign_batch(&self, digests: &[Digest], options: &Options) -> Result<Vec<Result<Signature>>> {
+        rows::in_chunks(digests, options, |digests, options| self.sign_chunk(digests, options))
+    }
+
+    /// Signs with the caller's `nonce`, between 0 and `q`. A nonce that is reused, biased or partly
+    /// known reveals the key.
+    pub fn sign_with_nonce_hazmat(&self, digest: &Digest, nonce: &Natural) -> Result<Signature> {
+        check_signable(self.group(), digest, self.allows_insecure)?;
+        let q = self.group().modulo_q()?;
+        if !q.is_unit(nonce).declassify("a refused nonce is reported") {
+            return fail(ErrorKind::InvalidOption, "the nonce is not between 0 and q");
+        }
+        let coupon = rows::only(self.coupons_of(&[q.sized(nonce)], &rows::alone()))?;
+        self.spend(coupon, &q.of_digest(digest))?
+            .ok_or_else(|| error(ErrorKind::InvalidOption, "this nonce makes r or s zero; use another"))
+    }
+
+    /// Adds `count` coupons, from random nonces. Signing with one takes two products modulo `q`.
+    ///
+    /// Each is used once. They are never copied or saved, and a forked child starts with none.
+    pub fn precompute(&self, count: usize, options: &Options) -> Result<()> {
+        if count > MAX_COUPONS {
+            let message = format!("{count} coupons are over the limit of {MAX_COUPONS} a call");
+            return fail(ErrorKind::TooLarge, message);
+        }
+        self.coupons.put(rows::in_chunks(&vec![(); count], options, |rows, options| {
+            self.coupons_of(&self.group().draw(Span::Full, rows.len())?, options)
+        })?);
+        Ok(())
+    }
+
+    /// How many coupons are left.
+    pub fn coupons(&self) -> usize {
+        self.coupons.len()
+    }
+
+    fn coupons_of(&self, nonces: &[Natural], options: &Options) -> Result<Vec<Coupon>> {
+        let q = self.group().modulo_q()?;
+        let powers = self.group().powers_of_g(Span::Full, nonces, options)?;
+        let inverses = q.invert_all(&nonces.iter().collect::<Vec<_>>(), false)?;
+        let coupon = |(power, nonce_inverse)| Coupon { r: published(q.reduce(power)), nonce_inverse };
+        Ok(powers.iter().zip(inverses).map(coupon).collect())
+    }
+
+    /// The signature of the residue `z`, unless one of its numbers is zero.
+    fn spend(&self, Coupon { r, nonce_inverse }: Coupon, z: &Natural) -> Result<Option<Signature>> {
+        let q = self.group().modulo_q()?;
+        let s = published(q.mul(&nonce_inverse, &q.add(z, &q.mul(self.x(), &r))));
+        let is_void = limbs::is_zero(r.as_limbs()) | limbs::is_zero(s.as_limbs());
+        Ok((!is_void.declassify("both are public")).then_some(Signature { r, s }))
+    }
+
+    fn sign_chunk(&self, digests: &[Digest], options: &Options) -> Result<Vec<Result<Signature>>> {
+        let q = self.group().modulo_q()?;
+        let admit = |digest: &Digest| {
+            check_signable(self.group(), digest, self.allows_insecure)?;
+            Ok((digest.hash(), q.of_digest(digest)))
+        };
+        rows::advance(digests.iter().map(admit), |messages| {
+            let nonce = |(hash, z): &(_, Natural), skipped| nonce::derive(*hash, q, self.x(), z, skipped);
+            let mut coupons = self.coupons.take(messages.len());
+            let stocked = coupons.len();
+            let nonces: Vec<_> = messages[stocked..].iter().map(|message| nonce(message, 0)).collect();
+            coupons.extend(self.coupons_of(&nonces, options)?);
+
+            let finish = |(message, mut coupon): (&(_, Natural), Coupon)| {
+                for skipped in 1..ATTEMPTS {
+                    if let Some(signature) = self.spend(coupon, &message.1)? {
+                        return Ok(signature);
+                    }
+                    coupon = rows::only(self.coupons_of(&[nonce(message, skipped)], options))?;
+                }
+                invalid("the group is too small to sign this digest")
+            };
+            Ok(messages.iter().zip(coupons).map(finish).collect())
+        })
+    }
+}

@@ -1,0 +1,47 @@
+//! Verifying: FIPS 186-4, section 4.7.
+
+use powmill_core::error::Result;
+
+use super::{PublicKey, Signature};
+use crate::group::powers::Span;
+use crate::group::rows;
+use crate::group::signature::{refuse, verdict};
+use crate::{Digest, Options};
+
+impl PublicKey {
+    /// Fails with [`ErrorKind::BadSignature`](crate::ErrorKind::BadSignature) unless `signature` is this
+    /// key's for `digest`. It trusts the key: call [`Self::check`] once on a stranger's.
+    pub fn verify(&self, digest: &Digest, signature: &Signature) -> Result<()> {
+        rows::only(self.verify_chunk([(digest, signature)], &rows::alone()))?
+    }
+
+    /// [`Self::verify`] for each pair.
+    pub fn verify_batch(&self, pairs: &[(Digest, Signature)], options: &Options) -> Result<Vec<Result<()>>> {
+        rows::in_chunks(pairs, options, |pairs, options| {
+            self.verify_chunk(pairs.iter().map(|(digest, signature)| (digest, signature)), options)
+        })
+    }
+
+    fn verify_chunk<'a>(
+        &self,
+        pairs: impl IntoIterator<Item = (&'a Digest, &'a Signature)>,
+        options: &Options,
+    ) -> Result<Vec<Result<()>>> {
+        let (group, q) = (self.group(), self.group().modulo_q()?);
+        let admit = |(digest, Signature { r, s }): (&Digest, &'a Signature)| match (q.is_unit(r)
+            & q.is_unit(s))
+        .declassify("signatures are public")
+        {
+            true => Ok((q.of_digest(digest), r, s)),
+            false => refuse("the signature's numbers are not between 0 and q"),
+        };
+        rows::advance(pairs.into_iter().map(admit), |rows| {
+            let inverses = q.invert_all(&rows.iter().map(|&(.., s)| s).collect::<Vec<_>>(), true)?;
+            let (u1, u2): (Vec<_>, Vec<_>) =
+                rows.iter().zip(&inverses).map(|((z, r, _), w)| (q.mul(z, w), q.mul(r, w))).unzip();
+            let products =
+                group.products(&[group.g_to(Span::Public, &u1), self.0.to_public(&u2)], None, options)?;
+            Ok(rows.iter().zip(&products).map(|(&(_, r, _), v)| verdict(q.reduce(v) == *r)).collect())
+        })
+    }
+}

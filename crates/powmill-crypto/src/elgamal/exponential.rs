@@ -1,0 +1,85 @@
+//! The exponential form, `(g^k, g^count·y^k)`, in which multiplying ciphertexts adds their counts.
+
+use powmill::multi_pow;
+use powmill_core::error::{Result, error};
+use powmill_core::inside;
+
+use super::ciphertext::members;
+use super::{Ciphertext, PublicKey};
+use crate::group::powers::Span;
+use crate::group::rows;
+use crate::{Natural, Options};
+
+impl PublicKey {
+    /// Encrypts `count`, such as a vote, for [`PrivateKey::decrypt_total`](super::PrivateKey::decrypt_total).
+    pub fn encrypt_exponential(&self, count: u64) -> Result<Ciphertext> {
+        rows::only(self.encrypt_exponential_batch(&[count], &rows::alone()))?
+    }
+
+    /// [`Self::encrypt_exponential`] for each count.
+    pub fn encrypt_exponential_batch(
+        &self,
+        counts: &[u64],
+        options: &Options,
+    ) -> Result<Vec<Result<Ciphertext>>> {
+        self.group().modulo_q()?;
+        self.0.check_member(options)?;
+        rows::in_chunks(counts, options, |counts, options| {
+            let counts: Vec<_> = counts.iter().map(|&count| Natural::from(count)).collect();
+            let elements = self.group().powers_of_g(Span::Word, &counts, options)?;
+            Ok(self.mask(&elements, options)?.into_iter().map(Ok).collect())
+        })
+    }
+
+    /// A ciphertext of the sum of both counts. It checks only that their numbers are between 0 and `p`.
+    pub fn add(&self, a: &Ciphertext, b: &Ciphertext) -> Result<Ciphertext> {
+        Ok(a.in_range(self.group())?.times(b.in_range(self.group())?, self.group()))
+    }
+
+    /// [`Self::add`] for each pair.
+    pub fn add_batch(
+        &self,
+        pairs: &[(Ciphertext, Ciphertext)],
+        options: &Options,
+    ) -> Result<Vec<Result<Ciphertext>>> {
+        rows::in_chunks(pairs, options, |pairs, _| Ok(pairs.iter().map(|(a, b)| self.add(a, b)).collect()))
+    }
+
+    /// A ciphertext of the sum of all the counts, checked as by [`Self::add`]. The sum of none is `(1, 1)`.
+    pub fn sum(&self, ciphertexts: &[Ciphertext], options: &Options) -> Result<Ciphertext> {
+        for (index, ciphertext) in ciphertexts.iter().enumerate() {
+            ciphertext
+                .in_range(self.group())
+                .map_err(|cause| error(cause.kind(), format!("at index {index}, {cause}")))?;
+        }
+        let (one, options) = (Natural::from(1), inside::resources(options).vartime());
+        let product = |half: fn(&Ciphertext) -> &Natural| {
+            let halves: Vec<_> = ciphertexts.iter().map(half).collect();
+            multi_pow(&halves, &vec![&one; halves.len()], self.group().modulo_p().modulus(), &options)
+        };
+        Ok(Ciphertext { c1: product(Ciphertext::c1)?, c2: product(Ciphertext::c2)? })
+    }
+
+    /// A new ciphertext of the same content, which only the private key can link to the old one.
+    ///
+    /// Fails if the old one is outside the subgroup, since that mark would survive.
+    pub fn reencrypt(&self, ciphertext: &Ciphertext) -> Result<Ciphertext> {
+        rows::only(self.reencrypt_batch(std::slice::from_ref(ciphertext), &rows::alone()))?
+    }
+
+    /// [`Self::reencrypt`] for each ciphertext.
+    pub fn reencrypt_batch(
+        &self,
+        ciphertexts: &[Ciphertext],
+        options: &Options,
+    ) -> Result<Vec<Result<Ciphertext>>> {
+        let group = self.group();
+        group.modulo_q()?;
+        self.0.check_member(options)?;
+        rows::in_chunks(ciphertexts, options, |ciphertexts, options| {
+            rows::advance(members(group, ciphertexts, options)?, |old| {
+                Ok(self.remask(&old, options)?.into_iter().map(Ok).collect())
+            })
+        })
+    }
+}

@@ -1,0 +1,54 @@
+//! Whether numbers lie in a group's subgroup of prime order.
+
+use powmill_core::error::Result;
+use powmill_core::inside;
+use powmill_core::secret::{self, Mask};
+
+use super::jacobi::jacobi_vartime;
+use super::{Group, rows};
+use crate::{Natural, Options, random};
+
+impl Group {
+    /// Whether `0 < value < p` and, if `q` is known, `value^q` is 1. Its time reveals `value`.
+    pub fn contains_vartime(&self, value: &Natural) -> Result<bool> {
+        Ok(self.members_vartime(&[value], &rows::alone())?[0])
+    }
+
+    /// [`Self::contains_vartime`] for each of `values`, on vector lanes and threads.
+    pub fn contains_batch_vartime(&self, values: &[Natural], options: &Options) -> Result<Vec<bool>> {
+        rows::in_chunks(values, options, |values, options| {
+            self.members_vartime(&values.iter().collect::<Vec<_>>(), options)
+        })
+    }
+
+    pub(crate) fn members_vartime(&self, values: &[&Natural], options: &Options) -> Result<Vec<bool>> {
+        let p = self.modulo_p();
+        let mut verdicts: Vec<_> =
+            values.iter().map(|value| p.is_unit(value).declassify("the value is public")).collect();
+        let Some(q) = self.q() else { return Ok(verdicts) };
+        let (units, open): (Vec<&Natural>, Vec<_>) =
+            values.iter().zip(&mut verdicts).filter(|(_, in_range)| **in_range).unzip();
+        if self.is_safe_prime() {
+            // The subgroup is the squares, and their symbol is far cheaper than the power.
+            for (unit, verdict) in units.iter().zip(open) {
+                inside::stop(options).check()?;
+                *verdict = jacobi_vartime(unit.as_limbs(), self.p().as_limbs()) == 1;
+            }
+        } else {
+            let powers = self.raise(&units, q, &inside::resources(options).vartime())?;
+            powers.iter().zip(open).for_each(|(power, verdict)| *verdict = *power == Natural::from(1));
+        }
+        Ok(verdicts)
+    }
+
+    /// Whichever of `unit` and its negation is in the subgroup of a safe prime, in constant time.
+    pub(crate) fn member_of_either_sign(&self, unit: &Natural) -> Result<Natural> {
+        let p = self.modulo_p();
+        // As -1 is no square, ±root² is a uniform unit, and its symbol is its sign.
+        let (root, is_negative) = (random::below(self.p())?, Mask::from_bit(random::bits(1)?.as_limbs()[0]));
+        let blinded = p.mul(unit, &p.negate_if(&p.mul(&root, &root), is_negative));
+        secret::declassify_all(blinded.as_limbs(), "a unit times a uniform unit is uniform");
+        let blinded_is_no_square = jacobi_vartime(blinded.as_limbs(), self.p().as_limbs()) != 1;
+        Ok(p.negate_if(unit, Mask::from_bit(u64::from(blinded_is_no_square) ^ is_negative.bit())))
+    }
+}

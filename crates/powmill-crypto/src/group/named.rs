@@ -1,0 +1,102 @@
+//! The groups of RFC 7919, RFC 3526, RFC 2409, RFC 5114 and ElectionGuard.
+
+use once_cell::race::OnceBox;
+use powmill_core::buffer::Limbs;
+use powmill_core::error::{Result, fail};
+use powmill_core::natural::{from_buffer, limbs};
+
+use self::Recipe::{Listed, Safe};
+use super::digits::{E, ELECTIONGUARD_1, ELECTIONGUARD_2, PI};
+use super::digits::{RFC5114_1024_160, RFC5114_2048_224, RFC5114_2048_256};
+use super::{Group, halved};
+use crate::number::bit_length_vartime;
+use crate::{ErrorKind, Natural};
+
+enum Recipe {
+    /// For a constant `c` and an offset `x`: `p = 2^bits - 2^(bits-64) + (⌊2^(bits-130)·c⌋ + x)·2^64 - 1`.
+    Safe(&'static str, u64),
+    Listed([&'static str; 3]),
+}
+
+const RECIPES: [(&str, usize, Recipe); 17] = [
+    ("ffdhe2048", 2048, Safe(E, 560_316)),
+    ("ffdhe3072", 3072, Safe(E, 2_625_351)),
+    ("ffdhe4096", 4096, Safe(E, 5_736_041)),
+    ("ffdhe6144", 6144, Safe(E, 15_705_020)),
+    ("ffdhe8192", 8192, Safe(E, 10_965_728)),
+    ("modp1024", 1024, Safe(PI, 129_093)),
+    ("modp1536", 1536, Safe(PI, 741_804)),
+    ("modp2048", 2048, Safe(PI, 124_476)),
+    ("modp3072", 3072, Safe(PI, 1_690_314)),
+    ("modp4096", 4096, Safe(PI, 240_904)),
+    ("modp6144", 6144, Safe(PI, 929_484)),
+    ("modp8192", 8192, Safe(PI, 4_743_158)),
+    ("rfc5114_1024_160", 1024, Listed(RFC5114_1024_160)),
+    ("rfc5114_2048_224", 2048, Listed(RFC5114_2048_224)),
+    ("rfc5114_2048_256", 2048, Listed(RFC5114_2048_256)),
+    ("electionguard_1", 4096, Listed(ELECTIONGUARD_1)),
+    ("electionguard_2", 4096, Listed(ELECTIONGUARD_2)),
+];
+
+fn from_hex(digits: &str) -> Result<Natural> {
+    format!("0x{digits}").parse()
+}
+
+fn build((name, bits, recipe): &(&'static str, usize, Recipe)) -> Result<Group> {
+    let [p, q, g] = match *recipe {
+        Listed([p, q, g]) => [from_hex(p)?, from_hex(q)?, from_hex(g)?],
+        Safe(constant, offset) => {
+            // The constant fills all but the top and bottom words, which are all ones.
+            let (mut p, words) = (Limbs::zero(bits / 64), bits / 64);
+            p.fill(u64::MAX);
+            p[1..words - 1].copy_from_slice(from_hex(&constant[..16 * (words - 2)])?.as_limbs());
+            limbs::add_word(&mut p[1..], offset - 1);
+            let p = from_buffer(p);
+            [p.clone(), halved(&p), Natural::from(2)]
+        }
+    };
+    Group::assemble(&p, Some(&q), &g, Some(name))
+}
+
+/// The one copy of a named group, which keeps its tables for the life of the process.
+fn kept(index: usize) -> Result<&'static Group> {
+    static GROUPS: [OnceBox<Group>; RECIPES.len()] = [const { OnceBox::new() }; RECIPES.len()];
+    GROUPS[index].get_or_try_init(|| build(&RECIPES[index]).map(Box::new))
+}
+
+/// The named group that has these numbers.
+pub fn recognise(p: &Natural, q: Option<&Natural>, g: &Natural) -> Result<Option<Group>> {
+    let length = bit_length_vartime(p);
+    for (index, &(name, bits, _)) in RECIPES.iter().enumerate() {
+        // OpenSSL does not know this prime, so its users' peers may lie outside the subgroup.
+        if bits == length && (q.is_some() || name != "modp1024") {
+            let group = kept(index)?;
+            if group.p() == p && group.g() == g && q.is_none_or(|q| group.q() == Some(q)) {
+                return Ok(Some(group.clone()));
+            }
+        }
+    }
+    Ok(None)
+}
+
+impl Group {
+    /// One of [`Self::names`]. Case, hyphens and underscores do not matter, and OpenSSL's `dh_2048_256`
+    /// and the like name RFC 5114's groups too.
+    pub fn named(name: &str) -> Result<Self> {
+        let plain = |name: &str| name.to_ascii_lowercase().replace(['_', '-'], "");
+        let wanted = plain(name);
+        let wanted = wanted.strip_prefix("dh").map_or(wanted.clone(), |sizes| format!("rfc5114{sizes}"));
+        match Self::names().position(|known| plain(known) == wanted) {
+            Some(index) => kept(index).cloned(),
+            None => {
+                let known = Self::names().collect::<Vec<_>>().join(", ");
+                fail(ErrorKind::InvalidOption, format!("unknown group {name:?}; the groups are {known}"))
+            }
+        }
+    }
+
+    /// The names of the standard groups.
+    pub fn names() -> impl Iterator<Item = &'static str> {
+        RECIPES.iter().map(|&(name, ..)| name)
+    }
+}

@@ -1,0 +1,126 @@
+//! Powers and products of powers in a group, from tables where there are any.
+
+use powmill::{Batch, Row, Term, product_batch};
+use powmill_core::buffer::Limbs;
+use powmill_core::error::Result;
+use powmill_core::natural::{from_buffer, limbs};
+use powmill_core::secret;
+
+use super::Group;
+use super::tables::{Tables, secret_exponent};
+use crate::{Natural, Options, random};
+
+/// The exponents that a table of the generator serves.
+#[derive(Clone, Copy)]
+pub enum Span {
+    /// Secret, and as long as new Diffie-Hellman and ElGamal keys.
+    Short,
+    /// Secret, and below `q`, or below `p` if that is unknown.
+    Full,
+    /// Secret, and of one word.
+    Word,
+    /// Public, and below `q`.
+    Public,
+}
+
+/// A base that recurs, with one exponent for each row.
+pub struct Fixed<'a> {
+    pub(super) base: &'a Natural,
+    pub(super) tables: &'a Tables,
+    pub(super) exps: &'a [Natural],
+}
+
+/// Marks a value that a scheme sends out.
+pub fn published(value: Natural) -> Natural {
+    secret::declassify_all(value.as_limbs(), "public keys, signatures and ciphertexts are sent in the clear");
+    value
+}
+
+impl Group {
+    fn tables(&self, span: Span) -> &Tables {
+        match span {
+            Span::Short => &self.short,
+            Span::Full => &self.shared.full,
+            Span::Word => &self.shared.word,
+            Span::Public => &self.shared.public,
+        }
+    }
+
+    /// The length of the exponents of `span`.
+    pub(crate) fn exponent_bits(&self, span: Span) -> usize {
+        self.tables(span).bits()
+    }
+
+    /// `count` secret exponents, uniform in `span` and not zero.
+    pub(crate) fn draw(&self, span: Span, count: usize) -> Result<Vec<Natural>> {
+        let bits = self.exponent_bits(span);
+        let bound = if bits < self.shared.full.bits() {
+            let mut ones = Limbs::zero(bits.div_ceil(64));
+            ones.fill(u64::MAX);
+            limbs::keep_low_bits(&mut ones, bits);
+            from_buffer(ones)
+        } else {
+            self.q().cloned().unwrap_or_else(|| super::halved(self.p()))
+        };
+        (0..count).map(|_| random::below(&bound)).collect()
+    }
+
+    /// The generator to each of `exps`, as a factor of [`Self::products`].
+    pub(crate) fn g_to<'a>(&'a self, span: Span, exps: &'a [Natural]) -> Fixed<'a> {
+        Fixed { base: self.g(), tables: self.tables(span), exps }
+    }
+
+    /// For each row, the product of the `fixed` powers and of a `varying` base's. The first factor has the
+    /// longest exponents, and all are as secret as those.
+    pub(crate) fn products(
+        &self,
+        fixed: &[Fixed],
+        varying: Option<(&[&Natural], &[Natural])>,
+        options: &Options,
+    ) -> Result<Vec<Natural>> {
+        let (modulus, rows) = (self.modulo_p().modulus(), fixed[0].exps.len());
+        if rows == 0 {
+            return Ok(Vec::new());
+        }
+        let repeated: Vec<_> = fixed.iter().map(|factor| vec![factor.base; rows]).collect();
+        let mut terms = Vec::with_capacity(fixed.len() + 1);
+        for (factor, bases) in fixed.iter().zip(&repeated) {
+            terms.push(match factor.tables.get(factor.base, modulus, rows, options)? {
+                Some(table) => Term::fixed(table, factor.exps),
+                None => Term::per_row(bases, factor.exps),
+            });
+        }
+        terms.extend(varying.map(|(bases, exps)| Term::per_row(bases, exps)));
+        product_batch(&terms, modulus, &fixed[0].tables.options(options))?.into_iter().collect()
+    }
+
+    /// The generator to each of `exps`.
+    pub(crate) fn powers_of_g(
+        &self,
+        span: Span,
+        exps: &[Natural],
+        options: &Options,
+    ) -> Result<Vec<Natural>> {
+        self.products(&[self.g_to(span, exps)], None, options)
+    }
+
+    /// Each public base to one secret exponent of up to `bits` bits.
+    pub(crate) fn raise_to_secret(
+        &self,
+        bases: &[&Natural],
+        (exp, bits): (&Natural, usize),
+        options: &Options,
+    ) -> Result<Vec<Natural>> {
+        self.raise(bases, exp, &secret_exponent(options, bits))
+    }
+
+    /// Each base to `exp`, with the secrecy of `options`.
+    pub(super) fn raise(&self, bases: &[&Natural], exp: &Natural, options: &Options) -> Result<Vec<Natural>> {
+        let modulus = self.modulo_p().modulus();
+        if let [base] = bases {
+            return Ok(vec![modulus.pow_with(base, exp, options)?]);
+        }
+        let rows: Vec<_> = bases.iter().map(|base| Row::new(*base, exp, modulus)).collect();
+        Batch::new(options)?.run(&rows)?.into_iter().collect()
+    }
+}
