@@ -12,6 +12,7 @@ pub mod elgamal;
 mod generation;
 mod group;
 mod hash;
+pub mod keys;
 mod number;
 mod once;
 pub mod paillier;

@@ -1,0 +1,130 @@
+//! PEM framing (RFC 7468), with the headers of RFC 1421 and the changes that editors and shells make.
+//!
+//! A block's body is only ever compared with characters outside the base64 alphabet, so every branch goes
+//! the same way whatever the key.
+
+use base64ct::{Base64, Encoding};
+use powmill_core::error::{Result, fail};
+use powmill_core::secret::Mask;
+use zeroize::Zeroizing;
+
+use super::asn1::{Bytes, damaged};
+use crate::ErrorKind;
+
+const BEGIN: &[u8] = b"-----BEGIN ";
+const END: &[u8] = b"-----END ";
+const DASHES: &[u8] = b"-----";
+const LONGEST_LABEL: usize = 64;
+
+pub struct Block<'a> {
+    pub label: &'a str,
+    /// `None` if the END line is missing.
+    body: Option<&'a [u8]>,
+}
+
+/// What a block holds.
+pub struct Contents {
+    pub der: Bytes,
+    /// The cipher and initialisation vector of a traditional encrypted key.
+    pub dek_info: Option<String>,
+}
+
+/// The text of a file with one byte a character, and spaces for what gets between the digits of base64:
+/// JSON's escapes, a mail's quoting, and whatever is not ASCII, such as a no-break space.
+pub fn plain_text(file: &[u8]) -> Bytes {
+    let units = file.as_chunks::<2>().0.iter();
+    let narrow = |high: u8, low: u8| if high == 0 { low } else { 0xff };
+    let mut text: Bytes = Zeroizing::new(match file {
+        [0xff, 0xfe, ..] | [1..=0x7f, 0, ..] => units.map(|&[low, high]| narrow(high, low)).collect(),
+        [0xfe, 0xff, ..] | [0, 1..=0x7f, ..] => units.map(|&[high, low]| narrow(high, low)).collect(),
+        _ => file.to_vec(),
+    });
+    for at in 1..text.len() {
+        if text[at - 1] == b'\\' && matches!(text[at], b'n' | b'r') {
+            text[at - 1..=at].fill(b' ');
+        }
+    }
+    for byte in text.iter_mut() {
+        let word = u64::from(*byte);
+        let is_gap =
+            Mask::less(0x7e, word) | Mask::equal(word, b'\\'.into()) | Mask::equal(word, b'>'.into());
+        *byte = is_gap.select(b' '.into(), word) as u8;
+    }
+    text
+}
+
+/// What comes before and after the first `marker`, which starts with a hyphen.
+fn split<'a>(text: &'a [u8], marker: &[u8]) -> Option<(&'a [u8], &'a [u8])> {
+    let at = (0..text.len()).find(|&at| text[at] == b'-' && text[at..].starts_with(marker))?;
+    Some((&text[..at], &text[at + marker.len()..]))
+}
+
+/// The block that a reader of keys wants: the first private key, or else public key, or else parameters.
+pub fn best_block(text: &[u8]) -> Option<Block<'_>> {
+    let mut rest = split(text, BEGIN).map(|(_, rest)| rest);
+    let pieces = std::iter::from_fn(|| {
+        let piece = rest.take()?;
+        Some(split(piece, BEGIN).map_or(piece, |(piece, next)| {
+            rest = Some(next);
+            piece
+        }))
+    });
+    pieces.filter_map(Block::parse).min_by_key(|block| {
+        let kinds = ["PRIVATE KEY", "PUBLIC KEY", "PARAMETERS", ""];
+        (kinds.iter().position(|kind| block.label.ends_with(kind)), block.body.is_none())
+    })
+}
+
+impl<'a> Block<'a> {
+    /// From the text between one BEGIN and the next.
+    fn parse(piece: &'a [u8]) -> Option<Self> {
+        let (label, rest) = split(piece, DASHES)?;
+        let is_label = |byte: &u8| byte.is_ascii_graphic() || *byte == b' ';
+        if label.len() > LONGEST_LABEL || !label.iter().all(is_label) {
+            return None;
+        }
+        Some(Self { label: str::from_utf8(label).ok()?.trim(), body: split(rest, END).map(|(body, _)| body) })
+    }
+
+    pub fn decode(&self) -> Result<Contents> {
+        decode(self.body.ok_or_else(|| damaged("its END line is missing, so the file may be cut short"))?)
+    }
+}
+
+/// Reads headers and base64, wherever their line breaks are.
+pub fn decode(body: &[u8]) -> Result<Contents> {
+    let mut digits = Zeroizing::new(Vec::with_capacity(body.len()));
+    let mut dek_info = None;
+    let mut words = body.split(|&byte| byte <= b' ').filter(|word| !word.is_empty());
+    while let Some(word) = words.next() {
+        let Some(colon) = word.iter().position(|&byte| byte == b':') else {
+            digits.extend_from_slice(word);
+            continue;
+        };
+        let value = Some(&word[colon + 1..]).filter(|value| !value.is_empty()).or_else(|| words.next());
+        match &word[..colon] {
+            b"Proc-Type" => {}
+            b"DEK-Info" => dek_info = Some(String::from_utf8_lossy(value.unwrap_or_default()).into_owned()),
+            _ => return fail(ErrorKind::InvalidKey, "the PEM block has an unknown header or a stray colon"),
+        }
+    }
+    let mut der = Zeroizing::new(vec![0; digits.len()]);
+    let len = Base64::decode(&digits, &mut der).map_err(|_| damaged("it is not valid base64"))?.len();
+    der.truncate(len);
+    Ok(Contents { der, dek_info })
+}
+
+/// A block with lines of 64 characters.
+pub fn encode(label: &str, der: &[u8]) -> Zeroizing<String> {
+    let (begin, end) = (format!("-----BEGIN {label}-----\n"), format!("-----END {label}-----\n"));
+    let mut text =
+        Zeroizing::new(String::with_capacity(begin.len() + 65 * der.len().div_ceil(48) + end.len()));
+    let mut line = Zeroizing::new([0; 64]);
+    text.push_str(&begin);
+    for bytes in der.chunks(48) {
+        text.push_str(Base64::encode(bytes, &mut *line).expect("48 bytes take 64 characters"));
+        text.push('\n');
+    }
+    text.push_str(&end);
+    text
+}
