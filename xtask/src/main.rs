@@ -3,20 +3,23 @@
 mod adx;
 mod faults;
 mod fuzz;
+mod python;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 
 const USAGE: &str = "usage: cargo xtask COMMAND
 
-  test              run every test
-  lint              run rustfmt, clippy and rustdoc, and check the generated kernels
+  test              run every test, Rust's and Python's
+  lint              run rustfmt, clippy, rustdoc, ruff and mypy, and check the generated kernels
   bench [FILTER]    compare with GMP and OpenSSL; --quick takes fewer rounds
   valgrind [NAME]   look for branches and addresses that depend on secrets; --backend NAME picks one
   wiping [NAME]     look for secrets in freed memory
   timing [NAME]     time fixed against random secrets, a million times each or --samples N
   faults            run the command on a full disk, under signals and past its limits
   fuzz [TARGET]...  fuzz the readers and the back ends, for 600 seconds each or --seconds N
+  pytest [ARGS]     build the Python wheel and run its tests alone
+  wheel             build the wheel for release and install it in target/python/venv
   generate          rewrite the generated kernels";
 
 type Outcome = Result<(), String>;
@@ -33,6 +36,8 @@ fn main() -> ExitCode {
         ["valgrind" | "wiping" | "timing", ..] => checks(&arguments),
         ["faults"] => faults::run(),
         ["fuzz", ref rest @ ..] => fuzz::run(rest),
+        ["pytest", ref rest @ ..] => python::test(rest),
+        ["wheel"] => python::install("release").map(drop),
         ["generate"] => generate(),
         _ => Err(USAGE.to_owned()),
     };
@@ -49,7 +54,8 @@ const BENCH: &str = "bench/Cargo.toml";
 const GENERATED: &str = "crates/powmill-core/src/kernel/adx/generated.rs";
 
 fn test() -> Outcome {
-    cargo(&["test", "--workspace", "--all-features", "--locked"])
+    cargo(&["test", "--workspace", "--all-features", "--locked"])?;
+    python::test(&[])
 }
 
 fn lint() -> Outcome {
@@ -58,6 +64,7 @@ fn lint() -> Outcome {
     if committed.replace("\r\n", "\n") != adx::source() {
         return Err(format!("{GENERATED} is out of date: run `cargo xtask generate`"));
     }
+    python::lint()?;
     for manifest in ["Cargo.toml", BENCH] {
         cargo(&["fmt", "--manifest-path", manifest, "--all", "--check"])?;
         let scope = ["--workspace", "--all-targets", "--all-features"];

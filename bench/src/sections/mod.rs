@@ -5,6 +5,7 @@ mod fixed;
 mod memory;
 mod planner;
 mod product;
+mod python;
 mod regular;
 mod rns;
 mod single;
@@ -30,4 +31,5 @@ pub const SECTIONS: &[Section] = &[
     Section { name: "planner", run: planner::run },
     Section { name: "regular", run: regular::run },
     Section { name: "rns", run: rns::run },
+    Section { name: "python", run: python::run },
 ];

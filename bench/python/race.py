@@ -1,0 +1,63 @@
+"""Timing powmill and a peer in turn on the same inputs, and checking that they agree."""
+
+import gc
+import random
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from statistics import median
+from time import perf_counter
+from typing import Any
+
+# A slow row overruns its time to get more rounds, but only so far: (rounds, share of the time).
+ENOUGH = [(9, 1.0), (5, 4.0), (3, 10.0), (1, 20.0)]
+
+
+def integers(results: Iterable[Any]) -> list[int]:
+    return [int(result) for result in results]
+
+
+@dataclass
+class Round:
+    """The same `count` operations by each side. `meaning` makes results comparable, and is not timed."""
+
+    count: int
+    ours: Callable[[], Any]
+    peer: Callable[[], Any]
+    meaning: Callable[[Any], object] = integers
+
+
+@dataclass
+class Row:
+    label: str
+    target: float | None
+    new_round: Callable[[random.Random], Round]
+
+
+def timed(work: Callable[[], Any]) -> tuple[float, Any]:
+    gc.disable()
+    start = perf_counter()
+    results = work()
+    seconds = perf_counter() - start
+    gc.enable()
+    return seconds, results
+
+
+def race(row: Row, seconds: float) -> dict[str, float | None]:
+    """The median seconds an operation for each side, and the median ratio, over rounds of new inputs."""
+    source, start = random.Random(row.label), perf_counter()
+    times: list[dict[str, float]] = []
+    while not any(
+        len(times) >= least and perf_counter() - start > share * seconds for least, share in ENOUGH
+    ):
+        contest = row.new_round(source)
+        sides = [("ours", contest.ours), ("peer", contest.peer)]
+        turns = {name: timed(work) for name, work in sides[:: -1 if len(times) % 2 else 1]}
+        if contest.meaning(turns["ours"][1]) != contest.meaning(turns["peer"][1]):
+            raise SystemExit(f"{row.label}: powmill and its peer disagree")
+        times.append({name: spent / contest.count for name, (spent, _) in turns.items()})
+    return {
+        "ours": median(turn["ours"] for turn in times),
+        "peer": median(turn["peer"] for turn in times),
+        "ratio": median(turn["peer"] / turn["ours"] for turn in times),
+        "target": row.target,
+    }

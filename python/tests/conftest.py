@@ -1,0 +1,40 @@
+import json
+import os
+import random
+from pathlib import Path
+
+import pytest
+
+import powmill
+
+SHARED = Path(__file__).parents[3] / "shared"
+
+# Tests that measure CPU time need to know how many threads spend it.
+os.environ["POWMILL_THREADS"] = "2"
+
+
+@pytest.fixture
+def rng(request):
+    """Inputs that are the same in every run of a test."""
+    return random.Random(request.node.name)
+
+
+@pytest.fixture
+def vectors():
+    """Reads the cases of a file in ../shared/vectors."""
+
+    def read(name):
+        path = SHARED / "vectors" / name
+        if not path.exists():
+            (pytest.fail if "CI" in os.environ else pytest.skip)(f"../shared/vectors/{name} is missing")
+        return [json.loads(line) for line in path.read_text().splitlines()]
+
+    return read
+
+
+@pytest.fixture(autouse=True)
+def _default_cache():
+    limits = powmill.cache_info()
+    powmill.cache_clear()
+    yield
+    powmill.cache_configure(moduli=limits.max_moduli, memory=limits.memory)
