@@ -1,5 +1,7 @@
 import itertools
 import math
+import resource
+import sys
 
 import gmpy2
 import numpy as np
@@ -102,6 +104,16 @@ def test_rows_keep_their_order_and_index_across_chunks():
         powmod_batch(2, 3, bases)
     with pytest.raises(ValueError, match=r"^the modulus is negative"):
         powmod_base_list([], 3, -5)
+
+
+def test_a_long_integer_is_not_copied_for_all_rows_at_once():
+    def peak():
+        return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+
+    before, long = peak(), 3 << 2**23
+    assert powmod_batch([long] * 700, 1, 7) == [long % 7] * 700
+    assert multi_powmod([long] * 700, [1] * 700, 7) == pow(long, 700, 7)
+    assert peak() - before < (300 << 20 if sys.platform == "darwin" else 300 << 10)
 
 
 def test_unequal_lengths_are_refused_even_if_one_is_endless():

@@ -12,6 +12,12 @@ use crate::ints::{self, Int};
 /// Other threads get a turn after this many rows are read.
 const ROWS_BETWEEN_PAUSES: usize = 1 << 16;
 
+/// The most bytes of converted rows to hold at once. A list may repeat one long integer at no cost.
+const CHUNK_BYTES: usize = 64 << 20;
+
+/// What a converted integer takes besides its limbs.
+const ELEMENT_BYTES: usize = 64;
+
 /// One operand of every row. The elements stay Python's until a chunk needs them.
 pub enum Column<'py> {
     /// The same for all rows.
@@ -103,7 +109,27 @@ pub fn read<'py>(py: Python<'py>, sources: &[Source<'_, 'py>]) -> PyResult<(Vec<
     }
 }
 
+/// How many rows of `columns`, each with a result of `result_words` words, to convert at once.
+pub fn rows_that_fit(columns: &[Column], result_words: usize) -> PyResult<usize> {
+    let bytes = columns.iter().map(|column| Ok(ELEMENT_BYTES + column.longest_bits()? / 8));
+    Ok((CHUNK_BYTES / (8 * result_words + bytes.sum::<PyResult<usize>>()?)).max(1))
+}
+
 impl<'py> Column<'py> {
+    /// A bound on the length of the elements that are converted for each row.
+    fn longest_bits(&self) -> PyResult<usize> {
+        let Self::Each(list) = self else { return Ok(0) };
+        list.iter().try_fold(64, |longest, element| {
+            list.py().check_signals()?;
+            let int = element.cast()?;
+            Ok(if ints::sign_and_word(int)?.1.is_some() {
+                longest
+            } else {
+                longest.max(ints::bit_length(int)?)
+            })
+        })
+    }
+
     /// The values of `rows`, or the one value. An error names its row.
     pub fn convert<T>(
         &self,

@@ -43,7 +43,7 @@ pub fn chunks(
 ) -> PyResult<()> {
     check(progress)?;
     let threads = job.options.thread_count().map_err(raise)?;
-    let (mut done, mut size) = (0, if progress.is_some() { LANE_ROWS * threads } else { most });
+    let (mut done, mut size) = (0, if progress.is_some() { most.min(LANE_ROWS * threads) } else { most });
     while done < total {
         let (start, end) = (Instant::now(), total.min(done + size));
         step(done..end)?;

@@ -114,6 +114,7 @@ impl<'a> Schedule<'a> {
     /// Adds rows with one public exponent, which all lanes follow together.
     fn add_shared(&mut self, mut tasks: &[&'a Task<'a>], scalar: Engine) -> Result<()> {
         let (options, first) = (self.setting.options, tasks[0]);
+        options.stop().check()?;
         let recipe = match self.setting.preset {
             Some(recipe) => Ok(recipe.clone()),
             None => Recipe::for_public(first.exp.limbs, tasks.len() as u64, scalar.costs(), options),
@@ -139,6 +140,7 @@ impl<'a> Schedule<'a> {
     /// Adds rows whose exponents descend in length.
     fn add_mixed(&mut self, mut tasks: &[&'a Task<'a>], scalar: Engine) -> Result<()> {
         while let Some(&longest) = tasks.first() {
+            self.setting.options.stop().check()?;
             let offers = mixed_offers(longest, scalar, self.setting)?;
             while tasks.first().is_some_and(|task| task.exp.bits == longest.exp.bits) {
                 tasks = self.add_group(tasks, &offers);

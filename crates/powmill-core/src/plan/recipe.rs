@@ -243,7 +243,16 @@ impl Recipe {
             }
             _ => 0,
         };
-        costs.of(self.count(exp, bits)) + lookups + 2 * costs.convert()
+        // Counting every window of the longest exponent would put off cancellation by tenths of a second.
+        const SAMPLE_WORDS: usize = 1 << 10;
+        let products = match self {
+            Self::Sliding(_) | Self::Windowed(_) if exp.len() > SAMPLE_WORDS => {
+                let sample = self.count(&exp[exp.len() - SAMPLE_WORDS..], bits);
+                costs.of(sample) * exp.len() as Time / SAMPLE_WORDS as Time
+            }
+            _ => costs.of(self.count(exp, bits)),
+        };
+        products + lookups + 2 * costs.convert()
     }
 
     /// How it is reported.

@@ -126,7 +126,7 @@ pub fn run<'py>(
     }
     let job = Job::new(py, &options.uses(total as u64));
     let mut batch = Batch::new(&job.options).map_err(raise)?;
-    collect(&job, total, progress, |rows| {
+    collect(&job, (&columns, total), shared.as_ref(), progress, |rows| {
         let bases = columns[0].convert(rows.clone(), operands::base)?;
         let exps = columns[1].convert(rows.clone(), operands::exponent)?;
         let moduli = match &shared {
@@ -155,15 +155,17 @@ fn moduli_of(column: &Column, rows: Range<usize>) -> PyResult<Vec<Modulus>> {
     })
 }
 
-/// The list of what `chunk` gives for all `total` rows. The first bad row raises an error that names it.
+/// The list of what `chunk` gives for all the rows of `columns`. The first bad row raises an error that names it.
 pub fn collect<'py>(
     job: &Job<'py>,
-    total: usize,
+    (columns, total): (&[Column], usize),
+    shared: Option<&Modulus>,
     progress: Progress,
     mut chunk: impl FnMut(Range<usize>) -> PyResult<Vec<Result<Natural, Error>>>,
 ) -> PyResult<List<'py>> {
     let (py, list) = (job.py, PyList::empty(job.py));
-    progress::chunks(job, (total, CHUNK_ROWS), progress, |rows| {
+    let fitting = columns::rows_that_fit(columns, shared.map_or(0, operands::words))?;
+    progress::chunks(job, (total, CHUNK_ROWS.min(fitting)), progress, |rows| {
         chunk(rows.clone())?.into_iter().zip(rows).try_for_each(|(power, row)| {
             py.check_signals()?;
             list.append(ints::to_int(py, &power.map_err(|error| at_index(py, raise(error), row))?)?)

@@ -12,6 +12,7 @@ use pyo3::types::PyTuple;
 use super::batch::{List, collect};
 use super::modulus::{self, PyModulus};
 use super::operands::{self, steps};
+use crate::columns::{self, Source};
 use crate::errors::invalid;
 use crate::ints::{self, Int};
 use crate::pickle;
@@ -120,9 +121,10 @@ impl PyFixedBase {
         progress: Progress,
     ) -> PyResult<List<'py>> {
         let job = Job::new(exps.py(), &with_threads(self.settings.options(), threads)?);
-        let ((column, total), options) = (operands::each(exps, "exponent")?, &job.options);
-        collect(&job, total, progress, |rows| {
-            let exps = column.convert(rows, operands::exponent)?;
+        let (columns, total) = columns::read(job.py, &[Source::each(exps, "exponent")])?;
+        let options = &job.options;
+        collect(&job, (&columns, total), Some(self.inner.modulus()), progress, |rows| {
+            let exps = columns[0].convert(rows, operands::exponent)?;
             let cost = exps.iter().map(|exp| self.cost(exp)).sum();
             job.run(cost, || per_call::table_powers(&self.inner, &exps, options))
         })

@@ -8,6 +8,7 @@ use pyo3::types::PyTuple;
 use super::batch::{List, collect};
 use super::modulus::{self, PyModulus};
 use super::operands::{self, length, steps};
+use crate::columns::{self, Source};
 use crate::ints::{self, Int};
 use crate::pickle;
 use crate::progress::Progress;
@@ -79,9 +80,10 @@ impl PyFixedExponent {
         progress: Progress,
     ) -> PyResult<List<'py>> {
         let job = Job::new(bases.py(), &with_threads(self.secrecy.options(), threads)?);
-        let ((column, total), options) = (operands::each(bases, "base")?, &job.options);
-        collect(&job, total, progress, |rows| {
-            let bases = column.convert(rows, operands::base)?;
+        let (columns, total) = columns::read(job.py, &[Source::each(bases, "base")])?;
+        let options = &job.options;
+        collect(&job, (&columns, total), Some(&self.modulus.get().inner), progress, |rows| {
+            let bases = columns[0].convert(rows, operands::base)?;
             let cost = bases.iter().map(|base| self.cost(base)).sum();
             job.run(cost, || per_call::exponent_powers(&self.inner, &bases, options))
         })

@@ -4,7 +4,6 @@ use powmill::{Integer, MAX_MODULUS_BITS, Modulus};
 use pyo3::prelude::*;
 
 use super::modulus::PyModulus;
-use crate::columns::{Column, Source};
 use crate::errors::raise;
 use crate::ints;
 use crate::work::Cost;
@@ -28,10 +27,9 @@ pub fn modulus(object: &Bound<PyAny>) -> PyResult<Modulus> {
     }
 }
 
-/// The elements of the one iterable that a call takes, and their number.
-pub fn each<'py>(object: &Bound<'py, PyAny>, what: &str) -> PyResult<(Column<'py>, usize)> {
-    let (mut columns, rows) = crate::columns::read(object.py(), &[Source::each(object, what)])?;
-    Ok((columns.remove(0), rows))
+/// The words in `modulus`, and so in each result.
+pub fn words(modulus: &Modulus) -> usize {
+    modulus.value().as_limbs().len()
 }
 
 /// The value for a chunk's `row`, where `values` has one for each row or one for all.
@@ -51,6 +49,6 @@ pub fn steps(exp: &Integer, declared: Option<usize>) -> usize {
 
 /// The cost of reducing a base of `base_bits` bits and taking `steps` squarings.
 pub fn cost(base_bits: usize, steps: usize, modulus: &Modulus) -> Cost {
-    let bits = 64 * modulus.value().as_limbs().len();
+    let bits = 64 * words(modulus);
     Cost::power(bits, steps.saturating_add(base_bits / bits))
 }

@@ -54,7 +54,8 @@ pub fn multi_powmod<'py>(
     let (options, joining, one) =
         (&job.options, &inside::resources(&job.options).exp_bits(1), Natural::from(1));
     let mut product: Option<Natural> = None;
-    progress::chunks(&job, (total, CHUNK_TERMS), progress, |rows| {
+    let fitting = columns::rows_that_fit(&columns, 0)?;
+    progress::chunks(&job, (total, CHUNK_TERMS.min(fitting)), progress, |rows| {
         let bases = columns[0].convert(rows.clone(), operands::base)?;
         let exps = columns[1].convert(rows.clone(), operands::exponent)?;
         let extend = || {
@@ -109,7 +110,7 @@ pub fn multi_powmod_batch<'py>(
     });
     let (columns, total) = columns::read(py, &sources.collect::<Vec<_>>())?;
     let options: &Options = &job.options;
-    collect(&job, total, progress, |rows| {
+    collect(&job, (&columns, total), Some(&modulus), progress, |rows| {
         let (mut values, mut total_cost, count) = (Vec::new(), Cost(0), rows.len());
         for (pair, table) in columns.chunks(2).zip(&tables) {
             let bases = pair[0].convert(rows.clone(), operands::base)?;
