@@ -19,6 +19,7 @@ pub mod paillier;
 pub mod primes;
 mod random;
 pub mod rsa;
+mod weakness;
 
 pub use generation::Generation;
 pub use group::Group;

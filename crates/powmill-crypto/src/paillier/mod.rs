@@ -24,6 +24,7 @@
 mod add;
 mod ciphertext;
 mod encrypt;
+mod generate;
 mod multiply;
 mod private;
 mod public;

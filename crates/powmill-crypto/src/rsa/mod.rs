@@ -31,6 +31,7 @@ mod rows;
 mod scheme;
 mod sign;
 
+pub use crate::weakness::Weakness;
 pub use private::PrivateKey;
 pub use public::PublicKey;
 pub use scheme::{EncryptionScheme, Oaep, Pss, SignatureScheme};

@@ -4,16 +4,14 @@ use std::fmt;
 use std::sync::Arc;
 
 use powmill::{Batch, Modulus, Operand, Row};
-use powmill_core::buffer::Limbs;
 use powmill_core::error::{Result, fail};
-use powmill_core::inside::{self, confine};
-use powmill_core::kernel::Scalar;
+use powmill_core::inside::confine;
 use powmill_core::natural::limbs;
 use powmill_core::secret;
 
 use crate::generation::MAX_KEY_BITS;
 use crate::number::{bit_length_vartime, trimmed_vartime, write_be};
-use crate::{ErrorKind, Natural, Options, primes};
+use crate::{ErrorKind, Natural, Options, weakness};
 
 /// An RSA public key. Clones share its precomputation.
 #[derive(Clone)]
@@ -69,23 +67,7 @@ impl PublicKey {
 
     /// Fails if the modulus has a factor below 1024, or is a prime or a power of one (NIST SP 800-89).
     pub fn check(&self, options: &Options) -> Result<()> {
-        let (n, options) = (self.n().as_limbs(), &inside::resources(options).vartime());
-        if let Some(factor) = primes::small_factor_vartime(n) {
-            return fail(ErrorKind::InvalidKey, format!("the RSA modulus is divisible by {factor}"));
-        }
-        // If n is a power of p, then p divides 2^n - 2. The spare word keeps the difference positive.
-        let power = self.0.n.pow_with(&Natural::from(2), self.n(), options)?;
-        let mut difference = Limbs::resized(power.as_limbs(), n.len() + 1);
-        limbs::add(&mut difference, n);
-        limbs::sub_word(&mut difference, 2);
-        let kernel = Scalar::new(inside::check(options)?);
-        match inside::parts(&self.0.n).invert(kernel, &difference, true, inside::stop(options))? {
-            Some(_) => Ok(()),
-            None => fail(
-                ErrorKind::InvalidKey,
-                "the RSA modulus is a prime or a power of one, or Fermat's test gives away a factor of it",
-            ),
-        }
+        weakness::check_modulus("RSA", &self.0.n, options)
     }
 
     pub(super) fn modulus(&self) -> &Modulus {

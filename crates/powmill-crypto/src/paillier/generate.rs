@@ -1,0 +1,76 @@
+//! Making keys, and the tests that are too slow for a constructor.
+
+use powmill_core::buffer::Limbs;
+use powmill_core::error::{Result, fail};
+use powmill_core::natural::limbs;
+use powmill_core::secret::Mask;
+
+use super::{PrivateKey, PublicKey};
+use crate::primes::{Search, is_secret_prime};
+use crate::{ErrorKind, Generation, Natural, Options, weakness};
+
+/// The shortest modulus that is made, even if it may be insecure.
+const MIN_BITS: usize = 128;
+
+impl PrivateKey {
+    /// A key whose modulus has exactly `bits` bits.
+    pub fn generate(bits: usize, generation: &Generation) -> Result<Self> {
+        if bits < MIN_BITS {
+            let message = format!("a Paillier key needs at least {MIN_BITS} bits, not {bits}");
+            return fail(ErrorKind::InvalidOption, message);
+        }
+        generation.check_bits(bits)?;
+        // Two top bits make the product long enough.
+        let q = Search::new(bits / 2).top_bits(2).run(generation)?;
+        let accept = |p: &Natural| Ok(may_pair(p.as_limbs(), q.as_limbs(), bits / 2));
+        Self::new(&Search::new(bits.div_ceil(2)).top_bits(2).accept(&accept).run(generation)?, &q)
+    }
+
+    /// Makes the tests of [`PublicKey::check`], and fails if `p` or `q` is not prime.
+    pub fn check(&self, options: &Options) -> Result<()> {
+        for (name, prime) in [("p", self.p()), ("q", self.q())] {
+            if !is_secret_prime(prime, options)? {
+                return fail(ErrorKind::InvalidKey, format!("the Paillier key's {name} is not prime"));
+            }
+        }
+        self.public_key().check(options)
+    }
+}
+
+/// Whether `p` is far from `q`, which has `bits` bits, and is not `2q + 1`. Only an odd length allows that.
+///
+/// The distance is FIPS 186-5's for RSA, or for toy keys one that is well past the reach of Fermat's method.
+fn may_pair(p: &[u64], q: &[u64], bits: usize) -> bool {
+    let mut gap = Limbs::copy_of(p);
+    let borrow = limbs::sub(&mut gap, q);
+    limbs::negate_if(&mut gap, Mask::from_bit(borrow));
+    let is_close = limbs::fits(&gap, bits.saturating_sub(99).max(3 * bits / 4));
+    limbs::sub_word(&mut gap, 1);
+    !(is_close | limbs::equal(&gap, q)).declassify("such a candidate is thrown away")
+}
+
+impl PublicKey {
+    /// Fails with `InvalidKey` if the modulus has a factor below 1024, or is a prime or a power of one,
+    /// and with `Insecure` if its primes are close enough for Fermat's method.
+    pub fn check(&self, options: &Options) -> Result<()> {
+        weakness::check_modulus("Paillier", &self.0.n, options)?;
+        match weakness::find(&self.0.n, None, options)? {
+            Some(weakness) => fail(ErrorKind::Insecure, format!("the key is weak: {weakness}")),
+            None => Ok(()),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::may_pair;
+
+    /// Random primes never meet these conditions, so no generated key can show that they work.
+    #[test]
+    fn close_and_dividing_primes_are_not_paired() {
+        let q = 0xd000_0000_0000_0001;
+        assert!(may_pair(&[q + (1 << 48)], &[q], 64) && may_pair(&[q - (1 << 48)], &[q], 64));
+        assert!(!may_pair(&[q + (1 << 47)], &[q], 64) && !may_pair(&[q - 2], &[q], 64));
+        assert!(!may_pair(&[q << 1 | 1, 1], &[q], 64) && may_pair(&[(q << 1) + 3, 1], &[q], 64));
+    }
+}

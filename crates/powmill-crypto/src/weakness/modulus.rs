@@ -1,0 +1,49 @@
+//! Moduli that are easy to factor.
+
+use powmill::Modulus;
+use powmill_core::error::{Result, fail};
+use powmill_core::inside;
+use powmill_core::natural::sqrt::exact_sqrt_vartime;
+
+use super::whole::Whole;
+use super::{BASE, Suspect};
+use crate::{ErrorKind, Options, primes};
+
+/// `s` steps of Fermat's method reach a gap of `√(8s)·n^(1/4)`, so more of them gain little.
+const FERMAT_STEPS: usize = 1 << 16;
+
+/// Fails if an odd `modulus` has a factor below 1024, or is a prime or a power of one (NIST SP 800-89).
+pub fn check_modulus(scheme: &str, modulus: &Modulus, options: &Options) -> Result<()> {
+    let refuse = |cause: &str| fail(ErrorKind::InvalidKey, format!("the {scheme} modulus {cause}"));
+    if let Some(factor) = primes::small_factor_vartime(modulus.value().as_limbs()) {
+        return refuse(&format!("is divisible by {factor}"));
+    }
+    // If n is a power of p, then p divides b^n - b.
+    let (suspect, base) = (Suspect::new(modulus, options)?, BASE.into());
+    match suspect.agree_in_part(&suspect.pow(&base, &suspect.n)?, &base)? {
+        true => refuse("is a prime or a power of one, or Fermat's test gives away a factor of it"),
+        false => Ok(()),
+    }
+}
+
+impl Suspect {
+    /// Fermat's method: whether `a² - n` is a square for an `a` just above `√n`.
+    pub fn has_close_factors(&self) -> Result<bool> {
+        let (one, two) = (Whole::from(1), Whole::from(2));
+        let first = &(&self.n - &one).sqrt() + &one;
+        let (mut excess, mut step) = (&(&first * &first) - &self.n, &(&first + &first) + &one);
+        for _ in 0..FERMAT_STEPS {
+            self.check_stop()?;
+            // The modulus is not prime, so the first square gives proper factors.
+            if self.is_square(&excess)? {
+                return Ok(true);
+            }
+            (excess, step) = (&excess + &step, &step + &two);
+        }
+        Ok(false)
+    }
+
+    fn is_square(&self, value: &Whole) -> Result<bool> {
+        Ok(exact_sqrt_vartime(self.kernel, value.limbs(), inside::stop(&self.options))?.is_some())
+    }
+}
