@@ -30,8 +30,14 @@ mod public;
 mod rows;
 mod scheme;
 mod sign;
+#[cfg(test)]
+mod tests;
+#[cfg(feature = "signature-3")]
+mod traits;
 
 pub use crate::weakness::Weakness;
 pub use private::PrivateKey;
 pub use public::PublicKey;
 pub use scheme::{EncryptionScheme, Oaep, Pss, SignatureScheme};
+#[cfg(feature = "signature-3")]
+pub use traits::{Signature, SigningKey, VerifyingKey};
