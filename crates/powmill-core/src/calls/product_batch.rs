@@ -102,7 +102,8 @@ pub fn product_batch(terms: &[Term], modulus: &Modulus, options: &Options) -> Re
     }
 
     let (kernel, parts) = (Scalar::new(backend), modulus.parts());
-    let threads = threads::for_work(options.thread_count()?, (rows * parts.words().pow(2)) as u128 * 1000);
+    let threads =
+        threads::for_work(options.thread_count()?, rows as u128 * parts.words().pow(2) as u128 * 1000);
     let first = columns.swap_remove(0);
     columns.into_iter().try_fold(first, |products, column| {
         threads::map(threads, products.into_iter().zip(column).collect(), |(product, power)| {

@@ -92,7 +92,7 @@ impl Choice {
         let time = costs.of(count)
             + scalar.of(horner)
             + moves
-            + (passes * windows.div_ceil(engine.lanes)) as Time * cost::memory(bucket_bytes);
+            + passes as Time * windows.div_ceil(engine.lanes) as Time * cost::memory(bucket_bytes);
         Self { buckets: true, window, engine, terms_per_pass: at_once, time, count: count + horner, table }
     }
 
