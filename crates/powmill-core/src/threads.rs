@@ -51,9 +51,13 @@ pub fn map<T: Send, U: Send>(
 }
 
 #[cfg(feature = "parallel")]
+pub use pool::end_idle;
+
+#[cfg(feature = "parallel")]
 mod pool {
     use alloc::boxed::Box;
-    use std::sync::{Arc, Mutex};
+    use std::sync::{Arc, Mutex, MutexGuard};
+    use std::thread::{Builder, JoinHandle};
 
     use once_cell::race::OnceBox;
     use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -76,34 +80,53 @@ mod pool {
         COUNT.get_or_init(|| Box::new(read())).clone()
     }
 
-    /// A pool of `threads` threads, or `None` if the system refuses them.
-    pub fn get(threads: usize) -> Option<Arc<ThreadPool>> {
-        /// The latest pools of different sizes, and the process that their threads live in.
-        static KEPT: Mutex<(u32, Vec<Arc<ThreadPool>>)> = Mutex::new((0, Vec::new()));
-        let start = || {
-            ThreadPoolBuilder::new()
-                .num_threads(threads)
-                .thread_name(|index| format!("powmill-{index}"))
-                .build()
-                .ok()
-                .map(Arc::new)
-        };
+    struct Pool {
+        shared: Arc<ThreadPool>,
+        workers: Vec<JoinHandle<()>>,
+    }
 
+    impl Pool {
+        fn start(threads: usize) -> Option<Self> {
+            let mut workers = Vec::with_capacity(threads);
+            let builder = ThreadPoolBuilder::new().num_threads(threads).spawn_handler(|worker| {
+                let name = format!("powmill-{}", worker.index());
+                Builder::new().name(name).spawn(|| worker.run()).map(|handle| workers.push(handle))
+            });
+            Some(Self { shared: Arc::new(builder.build().ok()?), workers })
+        }
+    }
+
+    /// The process that the threads live in, and its latest pools of different sizes.
+    fn kept() -> Option<MutexGuard<'static, (u32, Vec<Pool>)>> {
+        static KEPT: Mutex<(u32, Vec<Pool>)> = Mutex::new((0, Vec::new()));
         // Wait only briefly: after a fork, the thread that held the lock may not exist.
-        let Some(mut kept) =
-            (0..1000).find_map(|_| KEPT.try_lock().inspect_err(|_| std::thread::yield_now()).ok())
-        else {
-            return start();
-        };
+        let mut kept =
+            (0..1000).find_map(|_| KEPT.try_lock().inspect_err(|_| std::thread::yield_now()).ok())?;
         let (owner, pools) = &mut *kept;
-        if std::mem::replace(owner, std::process::id()) != *owner {
+        // Only Unix forks, and WebAssembly panics when asked for a process id.
+        if cfg!(unix) && std::mem::replace(owner, std::process::id()) != *owner {
             std::mem::forget(std::mem::take(pools));
         }
-        if let Some(pool) = pools.iter().find(|pool| pool.current_num_threads() == threads) {
-            return Some(Arc::clone(pool));
+        Some(kept)
+    }
+
+    /// A pool of `threads` threads, or `None` if the system refuses them.
+    pub fn get(threads: usize) -> Option<Arc<ThreadPool>> {
+        let threads = threads.min(rayon::max_num_threads());
+        let Some(mut kept) = kept() else { return Some(Pool::start(threads)?.shared) };
+        let pools = &mut kept.1;
+        if let Some(pool) = pools.iter().find(|pool| pool.workers.len() == threads) {
+            return Some(Arc::clone(&pool.shared));
         }
-        pools.insert(0, start()?);
+        pools.insert(0, Pool::start(threads)?);
         pools.truncate(4);
-        pools.first().cloned()
+        Some(Arc::clone(&pools[0].shared))
+    }
+
+    /// Ends the threads of every pool that no call is using, and waits for them. Says if there were any.
+    pub fn end_idle() -> bool {
+        let pools = kept().map(|mut kept| std::mem::take(&mut kept.1)).unwrap_or_default();
+        let idle = pools.into_iter().filter_map(|pool| Arc::into_inner(pool.shared).map(|_| pool.workers));
+        idle.flatten().map(JoinHandle::join).count() > 0
     }
 }
