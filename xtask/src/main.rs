@@ -1,9 +1,12 @@
 //! Project commands: `cargo xtask COMMAND`.
 
 mod adx;
+mod c;
 mod faults;
 mod fuzz;
 mod python;
+mod licences;
+mod process;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
@@ -20,6 +23,10 @@ const USAGE: &str = "usage: cargo xtask COMMAND
   fuzz [TARGET]...  fuzz the readers and the back ends, for 600 seconds each or --seconds N
   pytest [ARGS]     build the Python wheel and run its tests alone
   wheel             build the wheel for release and install it in target/python/venv
+  licences          check that every shipped dependency is permissively licensed
+  install           install the C library; takes --prefix DIR, --libdir DIR and DESTDIR
+  test-c            run C and C++ programs against an installed copy, under Valgrind
+  header            rewrite the C header
   generate          rewrite the generated kernels";
 
 type Outcome = Result<(), String>;
@@ -38,6 +45,10 @@ fn main() -> ExitCode {
         ["fuzz", ref rest @ ..] => fuzz::run(rest),
         ["pytest", ref rest @ ..] => python::test(rest),
         ["wheel"] => python::install("release").map(drop),
+        ["licences"] => licences::run(),
+        ["install", ref rest @ ..] => c::install(rest),
+        ["test-c"] => c::test(),
+        ["header"] => cargo(&["run", "--package", "powmill-c", "--example", "header"]),
         ["generate"] => generate(),
         _ => Err(USAGE.to_owned()),
     };
@@ -56,6 +67,7 @@ const GENERATED: &str = "crates/powmill-core/src/kernel/adx/generated.rs";
 fn test() -> Outcome {
     cargo(&["test", "--workspace", "--all-features", "--locked"])?;
     python::test(&[])
+    c::test()
 }
 
 fn lint() -> Outcome {

@@ -1,0 +1,38 @@
+//! Leaving nothing that a leak checker would report when the program exits.
+
+use std::{panic, thread};
+
+/// Runs `work` on a new thread if the system allows one. This is for work that may ask for its thread's
+/// handle, as naming a temporary file does: a C program's main thread would never free it.
+pub(crate) fn on_own_thread<T: Send>(work: impl Fn() -> T + Sync) -> T {
+    // SAFETY: the thread is joined before `work` is dropped. `thread::scope` would itself ask for the handle.
+    match unsafe { thread::Builder::new().spawn_unchecked(&work) } {
+        Ok(worker) => worker.join().unwrap_or_else(|payload| panic::resume_unwind(payload)),
+        Err(_) => work(),
+    }
+}
+
+/// Arranges, once, for the worker threads to end at exit.
+pub(crate) fn prepare() {
+    #[cfg(unix)]
+    {
+        use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+        // Not a `Once`, which a forked child could wait on for ever.
+        static ARRANGED: AtomicBool = AtomicBool::new(false);
+        if !ARRANGED.load(Relaxed) && !ARRANGED.swap(true, Relaxed) {
+            // SAFETY: the function may run at any time, and the library is never unloaded.
+            unsafe { libc::atexit(end_threads) };
+        }
+    }
+}
+
+#[cfg(unix)]
+extern "C" fn end_threads() {
+    let _ = panic::catch_unwind(|| {
+        if powmill_core::threads::end_idle() {
+            // Until this sweep, rayon's records of ended threads hang on tagged pointers, and look lost.
+            crossbeam_epoch::pin().flush();
+        }
+    });
+}

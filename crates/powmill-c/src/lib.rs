@@ -1,0 +1,30 @@
+//! powmill's C library. cbindgen makes `include/powmill.h` from these sources, comments included.
+//!
+//! Every function trusts its caller for one thing, called "the contract" here: a pointer that is not
+//! null leads to as much live memory as its type or length says, which no other thread changes during
+//! the call. The rest is checked. No reference to the caller's memory is alive while an output is
+//! written, so outputs may overlap inputs.
+
+#![allow(unsafe_code, reason = "this is the boundary with C")]
+#![allow(non_camel_case_types, reason = "the names are C's")]
+#![allow(clippy::missing_safety_doc, reason = "the contract is stated once, above and in the header")]
+
+mod batch;
+mod exit;
+mod modulus;
+mod number;
+mod options;
+mod pointer;
+mod power;
+mod status;
+mod table;
+#[cfg(test)]
+mod tests;
+
+use std::ffi::c_char;
+
+/// The release of the library that is running, such as "0.1.0".
+#[unsafe(no_mangle)]
+pub extern "C" fn powmill_version() -> *const c_char {
+    concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr().cast()
+}

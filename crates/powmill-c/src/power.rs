@@ -1,0 +1,81 @@
+//! The calls with one result: a power, and a product of powers.
+
+use powmill::{Integer, Modulus, multi_pow};
+
+use crate::modulus::powmill_modulus;
+use crate::number::{powmill_number, powmill_output};
+use crate::options::powmill_options;
+use crate::pointer;
+use crate::status::{Outcome, guard, powmill_status};
+
+/// Sets `out` to `base^exp` modulo `modulus`. A negative exponent inverts the base, and `0^0` is 1.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn powmill_pow(
+    out: powmill_output,
+    base: powmill_number,
+    exp: powmill_number,
+    modulus: powmill_number,
+    options: *const powmill_options,
+) -> powmill_status {
+    // SAFETY: the contract.
+    guard(|| unsafe { pow(out, base, exp, &powmill_modulus(Modulus::new(modulus.modulus()?)?), options) })
+}
+
+/// As `powmill_pow`, for a modulus that is used more than once.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn powmill_modulus_pow(
+    out: powmill_output,
+    base: powmill_number,
+    exp: powmill_number,
+    modulus: *const powmill_modulus,
+    options: *const powmill_options,
+) -> powmill_status {
+    // SAFETY: the contract.
+    guard(|| unsafe { pow(out, base, exp, pointer::handle("the modulus", modulus)?, options) })
+}
+
+unsafe fn pow(
+    out: powmill_output,
+    base: powmill_number,
+    exp: powmill_number,
+    powmill_modulus(modulus): &powmill_modulus,
+    options: *const powmill_options,
+) -> Outcome {
+    let out = out.sized_for(modulus)?;
+    // SAFETY: the contract; the inputs are copies by the time of the write.
+    unsafe {
+        let options = powmill_options::read(options)?.for_call()?;
+        out.write(&modulus.pow_with(&base.operand("the base")?, &exp.operand("the exponent")?, &options)?);
+    }
+    Ok(())
+}
+
+/// Sets `out` to the product of `bases[i]^exps[i]` for `i` below `count`. With no terms that is 1.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn powmill_multi_pow(
+    out: powmill_output,
+    bases: *const powmill_number,
+    exps: *const powmill_number,
+    count: usize,
+    modulus: *const powmill_modulus,
+    options: *const powmill_options,
+) -> powmill_status {
+    // SAFETY: the contract; the inputs are copies by the time of the write.
+    guard(|| unsafe {
+        let modulus = &pointer::handle("the modulus", modulus)?.0;
+        let (out, options) = (out.sized_for(modulus)?, powmill_options::read(options)?.for_call()?);
+        let bases = terms("the base", pointer::array("the array of bases", bases, count)?)?;
+        let exps = terms("the exponent", pointer::array("the array of exponents", exps, count)?)?;
+        out.write(&multi_pow(&bases, &exps, modulus, &options)?);
+        Ok(())
+    })
+}
+
+unsafe fn terms(what: &str, numbers: &[powmill_number]) -> Outcome<Vec<Integer>> {
+    let mut terms = pointer::room(numbers.len())?;
+    for (index, number) in numbers.iter().enumerate() {
+        // SAFETY: the contract.
+        terms.push(unsafe { number.operand(what) }.map_err(|failure| failure.at("term", index))?);
+    }
+    Ok(terms)
+}

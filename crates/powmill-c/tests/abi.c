@@ -1,0 +1,62 @@
+// What programs built for libpowmill.so.1 rely on. Add to this file; never change what is here.
+// A header that disagrees with it does not compile.
+
+#include <powmill.h>
+
+#define FIXED(condition) _Static_assert(condition, "the ABI has changed: " #condition)
+#define FIELD(type, name, offset, size) FIXED(offsetof(type, name) == (offset) && sizeof((type *)0)->name == (size))
+#define W sizeof(void *)
+
+FIXED(POWMILL_BYTES == 1 && POWMILL_LIMBS == 2 && POWMILL_NEGATIVE == 4);
+FIXED(POWMILL_PUBLIC_BASE == 1 && POWMILL_PUBLIC_EXP == 2 && POWMILL_PUBLIC_MOD == 4 && POWMILL_VARTIME == 7);
+FIXED(POWMILL_OK == 0 && POWMILL_ERROR_ARGUMENT == 1 && POWMILL_ERROR_SHORT_OUTPUT == 2);
+FIXED(POWMILL_ERROR_MODULUS == 3 && POWMILL_ERROR_TOO_LARGE == 4 && POWMILL_ERROR_NO_INVERSE == 5);
+FIXED(POWMILL_ERROR_EXPONENT_TOO_LONG == 6 && POWMILL_ERROR_OPTION == 7 && POWMILL_ERROR_MEMORY == 8);
+FIXED(POWMILL_ERROR_TABLE_FILE == 9 && POWMILL_ERROR_IO == 10 && POWMILL_ERROR_CANCELLED == 11);
+FIXED(POWMILL_ERROR_INTERNAL == 12);
+
+FIXED(sizeof(powmill_number) == 3 * W && sizeof(powmill_output) == 3 * W && sizeof(powmill_row) == 10 * W);
+FIELD(powmill_number, data, 0, W);
+FIELD(powmill_number, len, W, W);
+FIELD(powmill_number, format, 2 * W, 4);
+FIELD(powmill_output, data, 0, W);
+FIELD(powmill_output, len, W, W);
+FIELD(powmill_output, format, 2 * W, 4);
+FIELD(powmill_row, out, 0, 3 * W);
+FIELD(powmill_row, base, 3 * W, 3 * W);
+FIELD(powmill_row, exp, 6 * W, 3 * W);
+FIELD(powmill_row, modulus, 9 * W, W);
+
+FIELD(powmill_options, size, 0, W);
+FIELD(powmill_options, flags, W, 4);
+FIELD(powmill_options, threads, W + 4, 4);
+FIELD(powmill_options, exp_bits, W + 8, W);
+FIELD(powmill_options, memory, 2 * W + 8, W);
+FIELD(powmill_options, uses, 3 * W + 8, W);
+FIELD(powmill_options, cancelled, 4 * W + 8, W);
+FIELD(powmill_options, context, 5 * W + 8, W);
+
+typedef powmill_number number;
+typedef powmill_output output;
+typedef const powmill_modulus *modulus;
+typedef const powmill_table *table;
+typedef const powmill_options *options;
+
+// Each function must have this type, and the library must export it.
+const char *(*abi_version)(void) = powmill_version;
+const char *(*abi_last_error)(void) = powmill_last_error;
+int (*abi_pow)(output, number, number, number, options) = powmill_pow;
+int (*abi_pow_batch)(const powmill_row *, size_t, int *, options) = powmill_pow_batch;
+int (*abi_multi_pow)(output, const number *, const number *, size_t, modulus, options) = powmill_multi_pow;
+int (*abi_modulus_new)(powmill_modulus **, number) = powmill_modulus_new;
+int (*abi_modulus_new_square)(powmill_modulus **, number) = powmill_modulus_new_square;
+int (*abi_modulus_pow)(output, number, number, modulus, options) = powmill_modulus_pow;
+size_t (*abi_modulus_limbs)(modulus) = powmill_modulus_limbs;
+void (*abi_modulus_free)(powmill_modulus *) = powmill_modulus_free;
+int (*abi_table_new)(powmill_table **, number, modulus, size_t, options) = powmill_table_new;
+int (*abi_table_load)(powmill_table **, const char *, options) = powmill_table_load;
+int (*abi_table_save)(table, const char *, options) = powmill_table_save;
+int (*abi_table_pow)(output, number, table, options) = powmill_table_pow;
+int (*abi_table_pow_batch)(const output *, const number *, size_t, int *, table, options) = powmill_table_pow_batch;
+modulus (*abi_table_modulus)(table) = powmill_table_modulus;
+void (*abi_table_free)(powmill_table *) = powmill_table_free;

@@ -1,0 +1,10 @@
+//! The C library: installing it, and testing an installed copy.
+
+mod install;
+mod test;
+
+pub use install::install;
+pub use test::test;
+
+/// Whether shared libraries are named and found as `install` expects.
+const SUPPORTED: bool = cfg!(target_os = "linux");
