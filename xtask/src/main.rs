@@ -4,9 +4,9 @@ mod adx;
 mod c;
 mod faults;
 mod fuzz;
-mod python;
 mod licences;
 mod process;
+mod python;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
@@ -66,7 +66,7 @@ const GENERATED: &str = "crates/powmill-core/src/kernel/adx/generated.rs";
 
 fn test() -> Outcome {
     cargo(&["test", "--workspace", "--all-features", "--locked"])?;
-    python::test(&[])
+    python::test(&[])?;
     c::test()
 }
 
