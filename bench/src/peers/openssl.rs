@@ -1,5 +1,7 @@
 //! OpenSSL's Montgomery exponentiations.
 
+pub mod rsa;
+
 use std::ffi::{CStr, c_char, c_int, c_void};
 use std::ptr::null_mut;
 

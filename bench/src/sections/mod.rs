@@ -4,10 +4,12 @@ mod batch;
 mod fixed;
 mod memory;
 mod planner;
+mod primes;
 mod product;
 mod python;
 mod regular;
 mod rns;
+mod rsa;
 mod single;
 mod square;
 
@@ -28,6 +30,8 @@ pub const SECTIONS: &[Section] = &[
     Section { name: "command", run: fixed::run_command },
     Section { name: "product", run: product::run },
     Section { name: "square", run: square::run },
+    Section { name: "rsa", run: rsa::run },
+    Section { name: "primes", run: primes::run },
     Section { name: "planner", run: planner::run },
     Section { name: "regular", run: regular::run },
     Section { name: "rns", run: rns::run },
