@@ -23,6 +23,11 @@ pub fn check(options: &Options) -> Result<Backend> {
     options.check()
 }
 
+/// The best back end within `backend` that computes single powers on the scalar kernel.
+pub fn scalar_backend(backend: Backend) -> Backend {
+    if backend == Backend::Ifma { Backend::Avx2.or_next_best() } else { backend }
+}
+
 /// Whether timing may depend on `operand`.
 pub fn is_public(options: &Options, operand: Operand) -> bool {
     options.is_public(operand)

@@ -1,4 +1,4 @@
-//! One power on the scalar kernel.
+//! One power, on a ring of one lane.
 
 use super::Modulus;
 use super::operands::{Exponent, check_base, residue};
@@ -117,7 +117,7 @@ impl Power<'_> {
         }
         residue(&mut value, self.base, exp.negative, parts, kernel, options)?;
         // The common rings get their own copies of the methods, with the products inlined.
-        match (engine.layout.is_simple(), parts.words()) {
+        match (engine.layout.is_simple() && !engine.spreads(), parts.words()) {
             (true, 1) => self.on(&Word::new(parts), recipe, &mut value),
             (true, _) => self.on(&Montgomery::new(kernel, parts, stop)?, recipe, &mut value),
             _ => self.on(&*engine.ring(&[parts], stop)?, recipe, &mut value),
@@ -162,7 +162,10 @@ impl Power<'_> {
             // For each bit it takes about 3 linear passes a window, where full windows take a fifth of a product.
             small => Ok(small.filter(|small| {
                 named
-                    || layout.is_simple() && self.exp.bits >= 64 && small.window as usize * layout.words >= 32
+                    || layout.is_simple()
+                        && !self.engine.spreads()
+                        && self.exp.bits >= 64
+                        && small.window as usize * layout.words >= 32
             })),
         }
     }

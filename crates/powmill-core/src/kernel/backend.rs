@@ -4,6 +4,7 @@ use alloc::format;
 use core::fmt;
 use core::str::FromStr;
 
+use super::Ifma;
 use crate::error::{Error, ErrorKind, Result, fail};
 
 /// A family of kernels. Each includes those before it that the CPU supports.
@@ -16,6 +17,8 @@ pub enum Backend {
     Adx,
     /// AVX2 and FMA vector lanes for batches.
     Avx2,
+    /// AVX-512 IFMA vectors, for batches and for single powers.
+    Ifma,
 }
 
 #[cfg(target_arch = "x86_64")]
@@ -23,15 +26,19 @@ cpufeatures::new!(has_adx, "adx", "bmi2");
 #[cfg(target_arch = "x86_64")]
 cpufeatures::new!(has_avx2, "avx2", "fma");
 
+#[cfg(feature = "ifma-model")]
+const MODEL: &str = "ifma-model";
+
 impl Backend {
     /// Every back end in this release, least advanced first.
-    pub const ALL: &'static [Backend] = &[Backend::Portable, Backend::Adx, Backend::Avx2];
+    pub const ALL: &'static [Backend] = &[Backend::Portable, Backend::Adx, Backend::Avx2, Backend::Ifma];
 
     /// Whether this CPU can run it.
     #[inline]
     pub fn is_supported(self) -> bool {
         match self {
             Self::Portable => true,
+            Self::Ifma => Ifma::detect().is_some(),
             // Valgrind's model of an AVX2 CPU runs these instructions too, but hides ADX from CPUID.
             #[cfg(target_arch = "x86_64")]
             Self::Adx => has_adx::get() || has_avx2::get() && super::taint::under_valgrind(),
@@ -53,7 +60,7 @@ impl Backend {
             CURRENT.get_or_init(|| Self::from_environment().into()).clone()
         }
         #[cfg(not(feature = "std"))]
-        Ok(Self::Avx2.or_next_best())
+        Ok(Self::Ifma.or_next_best())
     }
 
     #[cfg(feature = "std")]
@@ -61,13 +68,21 @@ impl Backend {
         let name = std::env::var_os("POWMILL_BACKEND").unwrap_or_default();
         let name = name.to_string_lossy();
         let limit = match name.trim() {
-            // There is no IFMA kernel, so that limit allows all the others.
-            "" | "ifma" => Self::Avx2,
+            "" => Self::Ifma,
+            #[cfg(feature = "ifma-model")]
+            MODEL => Self::Ifma,
             name => name
                 .parse()
                 .or_else(|cause| fail(ErrorKind::InvalidOption, format!("POWMILL_BACKEND: {cause}")))?,
         };
         Ok(limit.or_next_best())
+    }
+
+    /// Whether `POWMILL_BACKEND` asks for the software model of IFMA.
+    #[cfg(feature = "ifma-model")]
+    pub(super) fn is_modelled() -> bool {
+        static MODELLED: once_cell::race::OnceBool = once_cell::race::OnceBool::new();
+        MODELLED.get_or_init(|| std::env::var("POWMILL_BACKEND").is_ok_and(|name| name.trim() == MODEL))
     }
 
     /// The most advanced supported back end up to this one.
@@ -88,11 +103,12 @@ impl fmt::Display for Backend {
             Self::Portable => "portable",
             Self::Adx => "adx",
             Self::Avx2 => "avx2",
+            Self::Ifma => "ifma",
         })
     }
 }
 
-/// Reads `portable`, `adx` or `avx2`.
+/// Reads `portable`, `adx`, `avx2` or `ifma`.
 impl FromStr for Backend {
     type Err = Error;
 
@@ -101,7 +117,8 @@ impl FromStr for Backend {
             "portable" => Ok(Self::Portable),
             "adx" => Ok(Self::Adx),
             "avx2" => Ok(Self::Avx2),
-            _ => fail(ErrorKind::InvalidOption, format!("{name:?} is not portable, adx or avx2")),
+            "ifma" => Ok(Self::Ifma),
+            _ => fail(ErrorKind::InvalidOption, format!("{name:?} is not portable, adx, avx2 or ifma")),
         }
     }
 }

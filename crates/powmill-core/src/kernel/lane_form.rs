@@ -1,13 +1,18 @@
-//! How lanes hold a number: signed limbs in doubles. The conversions are exact in any rounding mode.
+//! How the vector kernels hold a number: AVX2 as signed limbs in doubles, IFMA as unsigned limbs of 52
+//! bits. The conversions are exact in any rounding mode.
 
-use super::opaque;
+use super::{Backend, ifma, opaque};
 use crate::buffer::Buffer;
 
-/// The lane counts that the kernel offers, widest and fastest for each lane first.
-pub const LANE_COUNTS: [usize; 3] = [16, 8, 4];
-
-/// The longest modulus, or root of one, that lanes take, in 64-bit words. Karatsuba wins beyond it.
-pub const MAX_LANE_WORDS: usize = 256;
+/// The counts of several lanes that a back end offers, widest and fastest for each lane first.
+#[inline]
+pub fn lane_counts(backend: Backend) -> &'static [usize] {
+    match backend {
+        Backend::Avx2 => &[16, 8, 4],
+        Backend::Ifma => &[8, 4, 2],
+        Backend::Portable | Backend::Adx => &[],
+    }
+}
 
 /// The count and width of the limbs for one size of modulus.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,18 +23,48 @@ pub struct LaneShape {
 }
 
 impl LaneShape {
-    /// The fewest limbs that keep the kernel exact for a modulus, or with `two_digit` the root of a
-    /// square modulus, of `words` words. `None` if that is too long.
-    pub fn new(words: usize, two_digit: bool) -> Option<Self> {
+    /// The longest modulus, or root of one, that a back end's vectors take, in 64-bit words. Beyond it
+    /// Karatsuba beats AVX2, and IFMA's columns soon overflow.
+    #[inline]
+    pub fn max_words(backend: Backend) -> usize {
+        match backend {
+            Backend::Avx2 => 256,
+            Backend::Ifma => 512,
+            Backend::Portable | Backend::Adx => 0,
+        }
+    }
+
+    /// The fewest limbs that keep the kernel of `backend` exact for a modulus, or with `two_digit` the
+    /// root of a square modulus, of `words` words. `None` if that is too long.
+    #[inline]
+    pub fn new(backend: Backend, words: usize, two_digit: bool) -> Option<Self> {
+        if !(1..=Self::max_words(backend)).contains(&words) {
+            return None;
+        }
         let bits = 64 * words + if two_digit { 3 } else { 2 };
         let shape = |width: u32| Self { len: bits.div_ceil(width as usize), width, two_digit };
-        let mut shapes = (40..=50).rev().map(shape).filter(|_| (1..=MAX_LANE_WORDS).contains(&words));
+        if backend == Backend::Ifma {
+            let least = shape(ifma::WIDTH);
+            return Some(Self { len: ifma::limb_count(least.len), ..least });
+        }
+        let mut shapes = (40..=50).rev().map(shape);
         let widest = shapes.find(|shape| shape.sums_fit(53))?;
         // A bit less for the same count of limbs may save the kernel a step.
         Some(shapes.next().filter(|narrower| narrower.len == widest.len).unwrap_or(widest))
     }
 
-    /// Whether the low sum of every column stays below `2^bits`.
+    /// Whether the limbs are unsigned integers, and not signed doubles.
+    #[inline]
+    pub fn is_unsigned(self) -> bool {
+        self.width == ifma::WIDTH
+    }
+
+    /// The word that holds a limb of 1.
+    pub fn unit(self) -> u64 {
+        if self.is_unsigned() { 1 } else { 1f64.to_bits() }
+    }
+
+    /// Whether, in doubles, the low sum of every column stays below `2^bits`.
     pub fn sums_fit(self, bits: u32) -> bool {
         let long_products = if self.two_digit { 3 } else { 2 };
         long_products * (self.len + 2) < 1 << (bits - self.width)
@@ -63,6 +98,9 @@ impl LaneShape {
 
     /// Whether every word is a limb within the kernel's bounds. For assertions.
     pub fn holds(self, words: &[u64]) -> bool {
+        if self.is_unsigned() {
+            return words.iter().all(|&word| word <= ifma::LIMB);
+        }
         let limit = (1u64 << (self.width - 1)) as f64;
         words
             .iter()
@@ -77,6 +115,15 @@ impl LaneShape {
 
     /// Writes the limbs of `value`, which is below `R/4`, to every `stride`th word of `out`.
     pub fn split(self, out: &mut [u64], stride: usize, value: &[u64]) {
+        if self.is_unsigned() {
+            let word = |index: usize| u128::from(value.get(index).copied().unwrap_or(0));
+            for index in 0..self.len {
+                let bit = index * ifma::WIDTH as usize;
+                out[index * stride] =
+                    ((word(bit / 64) | word(bit / 64 + 1) << 64) >> (bit % 64)) as u64 & ifma::LIMB;
+            }
+            return;
+        }
         let (mut words, mut pending, mut pending_bits, mut carry) = (value.iter(), 0u128, 0, 0);
         for out in out.iter_mut().step_by(stride).take(self.len) {
             if pending_bits < self.width {
@@ -95,6 +142,16 @@ impl LaneShape {
     /// Reads every `stride`th word of `limbs` into `out`, in two's complement, for a value below
     /// `2^(64·out.len())` in size. Returns 1 if it is negative, else 0.
     pub fn join(self, out: &mut [u64], limbs: &[u64], stride: usize) -> u64 {
+        if self.is_unsigned() {
+            const WIDTH: usize = ifma::WIDTH as usize;
+            let limb = |index: usize| u128::from(if index < self.len { limbs[index * stride] } else { 0 });
+            for (index, out) in out.iter_mut().enumerate() {
+                let (first, skipped) = (64 * index / WIDTH, 64 * index % WIDTH);
+                *out = ((limb(first) | limb(first + 1) << WIDTH | limb(first + 2) << (2 * WIDTH)) >> skipped)
+                    as u64;
+            }
+            return 0;
+        }
         // Adding this leaves an integer in the low bits; a cast would compare to saturate.
         const OFFSET: f64 = (3u64 << 51) as f64;
         let (mut words, mut pending, mut pending_bits) = (out.iter_mut(), 0i128, 0);
@@ -116,7 +173,7 @@ impl LaneShape {
 
 /// An odd modulus that all lanes share, or one for each lane, in the form that the kernel reads.
 pub struct LaneModulus {
-    /// The limbs, then `-1/m` modulo `2^width`.
+    /// The limbs, then `-1/m` modulo `2^width`, as the kernel lays them out.
     words: Buffer,
     shape: LaneShape,
     lanes: usize,
@@ -127,7 +184,21 @@ impl LaneModulus {
     /// From one modulus or from `lanes` of them, each with `-1/m` modulo `2^64`.
     pub fn new(shape: LaneShape, lanes: usize, moduli: &[(&[u64], &u64)]) -> Self {
         let stride = moduli.len();
-        assert!(LANE_COUNTS.contains(&lanes) && (stride == 1 || stride == lanes));
+        assert!(stride == 1 || stride == lanes);
+        if shape.is_unsigned() {
+            assert!(lanes == 1 || lane_counts(Backend::Ifma).contains(&lanes));
+            let mut words = Buffer::zero(ifma::constants_len(shape.len * lanes));
+            for (lane, (modulus, _)) in moduli.iter().enumerate() {
+                shape.split(&mut words[lane..], lanes, modulus);
+            }
+            if stride < lanes {
+                words.chunks_exact_mut(lanes).for_each(|limb| limb.fill(limb[0]));
+            }
+            let inverses = words.rchunks_exact_mut(ifma::SLOTS).take(1).flatten();
+            inverses.zip(moduli.iter().cycle()).for_each(|(slot, modulus)| *slot = modulus.1 & ifma::LIMB);
+            return Self { words, shape, lanes, shared: false };
+        }
+        assert!(lane_counts(Backend::Avx2).contains(&lanes));
         let mut words = Buffer::zero((shape.len + 1) * stride);
         for (lane, &(modulus, &neg_inverse)) in moduli.iter().enumerate() {
             shape.split(&mut words[lane..], stride, modulus);
@@ -141,7 +212,7 @@ impl LaneModulus {
         self.shape
     }
 
-    /// One of [`LANE_COUNTS`].
+    /// One of [`lane_counts`], or 1.
     pub fn lanes(&self) -> usize {
         self.lanes
     }

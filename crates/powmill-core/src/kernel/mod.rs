@@ -13,18 +13,22 @@ mod avx2;
 mod backend;
 pub mod carry;
 pub mod channels;
+mod ifma;
 mod lane_form;
 mod portable;
 mod scalar;
 mod select;
 pub mod taint;
+mod vector;
 
 pub use avx2::Avx2;
 pub use backend::Backend;
-pub use lane_form::{LANE_COUNTS, LaneModulus, LaneShape, MAX_LANE_WORDS};
+pub use ifma::Ifma;
+pub use lane_form::{LaneModulus, LaneShape, lane_counts};
 pub use portable::{add_carry, mul_add, sub_borrow};
 pub use scalar::{Scalar, Step};
 pub use select::{Selector, wanted};
+pub use vector::Vector;
 
 /// Returns `word`, hiding from the optimiser what it knew about the value.
 #[inline(always)]

@@ -6,7 +6,7 @@
 use alloc::boxed::Box;
 
 use crate::error::Result;
-use crate::kernel::{Backend, LANE_COUNTS, Scalar, Selector};
+use crate::kernel::{Backend, Ifma, LaneShape, Scalar, Selector, lane_counts};
 use crate::natural::multiply::{KARATSUBA_MUL, KARATSUBA_SQUARE};
 use crate::options::{Operand, Options};
 use crate::pow::count::Count;
@@ -61,6 +61,23 @@ fn limb_products(len: usize, threshold: usize, schoolbook: fn(u64) -> u64) -> u6
     }
 }
 
+/// A squaring and a multiplication, measured on Zen 5 and scaled by the scalar kernel's times there.
+#[inline]
+fn ifma_products(shape: LaneShape, lanes: usize) -> (u64, u64) {
+    let len = shape.len() as u64;
+    let (square, mul) = if lanes == 8 {
+        (440 * len * len + 1200 * len + 10_000, 580 * len * len + 1400 * len + 15_000)
+    } else {
+        // A short row waits for its quotient digit, and the longest keep their sum in memory.
+        let row = match Ifma::row_vectors(shape.len() * lanes) as u64 {
+            vectors @ ..=20 => (770 * vectors + 1100).max(5100),
+            vectors => 1170 * vectors,
+        };
+        (len * row + 25_000, len * row + 36_000)
+    };
+    if shape.is_two_digit() { (square + mul, mul * 5 / 2) } else { (square, mul) }
+}
+
 impl Engine {
     /// The engine of one lane.
     #[inline]
@@ -70,8 +87,20 @@ impl Engine {
 
     /// Its vector siblings, widest first.
     pub fn vectors(self) -> impl Iterator<Item = Self> {
-        let available = self.backend == Backend::Avx2 && self.layout.lane_shape().is_some();
-        LANE_COUNTS.into_iter().filter(move |_| available).map(move |lanes| Self { lanes, ..self })
+        let siblings = lane_counts(self.backend).iter().map(move |&lanes| Self { lanes, ..self });
+        siblings.filter(|sibling| sibling.shape().is_some())
+    }
+
+    /// The form of its limbs, if a vector kernel does its products.
+    #[inline]
+    pub fn shape(self) -> Option<LaneShape> {
+        self.layout.lane_shape(self.lanes, self.backend)
+    }
+
+    /// Whether its sibling of one lane runs on the vector kernel, and so reads the same entries.
+    #[inline]
+    pub fn spreads(self) -> bool {
+        Self { lanes: 1, ..self }.shape().is_some()
     }
 
     /// The ring for one modulus, or for one in each lane.
@@ -92,8 +121,7 @@ impl Engine {
     /// Words in an entry.
     #[inline]
     pub fn entry_len(self) -> usize {
-        let in_lanes = if self.lanes > 1 { self.layout.lane_entry_len() } else { None };
-        in_lanes.unwrap_or(self.layout.scalar_entry_len())
+        self.layout.entry_len(self.lanes, self.backend)
     }
 
     /// The price list.
@@ -101,7 +129,8 @@ impl Engine {
     pub fn costs(self) -> Costs {
         let Layout { odd_words, low_words, root_words, .. } = self.layout;
         let per_product = if self.backend == Backend::Portable { 750 } else { 390 };
-        let (mut square, mut mul) = match self.layout.lane_shape().filter(|_| self.lanes > 1) {
+        let (mut square, mut mul) = match self.shape() {
+            Some(shape) if shape.is_unsigned() => ifma_products(shape, self.lanes),
             Some(shape) => {
                 let len = shape.len() as u64;
                 let (square, mul) = match self.lanes {
@@ -139,7 +168,12 @@ impl Engine {
             mul,
             lanes: self.lanes as u64,
             entry_len: self.entry_len() as u64,
-            vector: self.backend == Backend::Avx2,
+            scan: match self.backend {
+                Backend::Ifma if self.shape().is_some() => [40, 90, 300],
+                Backend::Ifma | Backend::Avx2 => [70, 130, 400],
+                Backend::Portable | Backend::Adx => [140, 160, 400],
+            },
+            spread: if self.backend == Backend::Ifma { 25 * self.lanes as u64 } else { 100 + 45 * self.lanes as u64 },
         }
     }
 }
@@ -151,7 +185,10 @@ pub struct Costs {
     mul: u64,
     lanes: u64,
     entry_len: u64,
-    vector: bool,
+    /// Reading a word in a constant-time scan, by where the table lives.
+    scan: [u64; 3],
+    /// Offering a word of a shared entry to every lane.
+    spread: u64,
 }
 
 /// Picks by where a table of `bytes` bytes lives: the second-level cache, the third, or memory.
@@ -200,16 +237,16 @@ impl Costs {
         }
         let per_word = by_residence(
             (elements as usize).saturating_mul(self.element_bytes()),
-            if self.vector { [70, 130, 400] } else { [140, 160, 400] },
+            self.scan,
         );
         Time::from(elements) * Time::from(400 + per_word * self.entry_len * self.lanes)
     }
 
     /// Giving each lane an entry from a row of `row_len`, in a table of `table_bytes`.
     pub fn fetch(self, secret: bool, row_len: u64, table_bytes: usize) -> Time {
-        let streamed = by_residence(table_bytes, if self.vector { [80, 130, 400] } else { [140, 160, 400] });
+        let streamed = by_residence(table_bytes, self.scan);
         if secret {
-            let per_word = if self.lanes > 1 { streamed.max(100 + 45 * self.lanes) } else { streamed };
+            let per_word = if self.lanes > 1 { streamed.max(self.spread) } else { streamed };
             return Time::from(row_len) * Time::from(400 + per_word * self.entry_len) + 25_000;
         }
         let missed = by_residence(table_bytes, [0, 5_000, 30_000]) + streamed * self.entry_len;

@@ -43,7 +43,11 @@ impl Plan {
 
     /// The back end whose kernel does the products.
     pub fn backend(&self) -> Backend {
-        if self.engine.lanes > 1 { Backend::Avx2 } else { Scalar::new(self.engine.backend).backend() }
+        if self.engine.shape().is_some() {
+            self.engine.backend
+        } else {
+            Scalar::new(self.engine.backend).backend()
+        }
     }
 
     /// Squarings for one result, besides building a fixed-base table. An average, where they depend

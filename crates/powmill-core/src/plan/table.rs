@@ -5,18 +5,26 @@ use super::recipe::fits;
 use super::table_search::Search;
 pub use super::table_search::check_parameters;
 use crate::error::Result;
+use crate::kernel::Backend;
 use crate::method::Method;
 use crate::options::{Calls, Operand, Options};
 use crate::pow::count::Count;
 use crate::pow::fixed_base::{AnyScheme, Workload};
 
-/// Which forms of a table are kept. Scalar and lane rings cannot read each other's.
+/// Which rings a table is kept for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Copies {
     /// For single powers.
     pub scalar: bool,
     /// For batches.
     pub lanes: bool,
+}
+
+impl Copies {
+    /// Whether single powers need a copy of their own: the scalar kernel cannot read the lanes'.
+    pub fn has_scalar_copy(self, scalar: Engine) -> bool {
+        self.scalar && !(self.lanes && scalar.spreads())
+    }
 }
 
 /// A table to build.
@@ -65,6 +73,20 @@ impl<'a> Demand<'a> {
         }
     }
 
+    /// The same with a budget that leaves room for IFMA's entries, where those are the longer.
+    pub(crate) fn for_any_backend(self) -> Self {
+        let ifma = Self::new(
+            Engine { backend: Backend::Ifma, ..self.scalar.0 },
+            self.bits,
+            self.uses,
+            self.calls,
+            self.options,
+        );
+        let entry =
+            |demand: &Self| demand.possible_copies().next().map_or(1, |copies| demand.bytes(1, copies));
+        Self { budget: self.budget.min((self.budget / entry(&ifma)).saturating_mul(entry(&self))), ..self }
+    }
+
     /// The forms that could be kept, the most useful first.
     pub fn possible_copies(&self) -> impl Iterator<Item = Copies> {
         let with_lanes = (self.vector.is_some() && self.calls != Calls::Single)
@@ -73,7 +95,11 @@ impl<'a> Demand<'a> {
     }
 
     fn kept(&self, copies: Copies) -> impl Iterator<Item = (Engine, Costs)> {
-        copies.scalar.then_some(self.scalar).into_iter().chain(self.vector.filter(|_| copies.lanes))
+        copies
+            .has_scalar_copy(self.scalar.0)
+            .then_some(self.scalar)
+            .into_iter()
+            .chain(self.vector.filter(|_| copies.lanes))
     }
 
     /// The powers to compute.

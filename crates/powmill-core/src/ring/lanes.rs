@@ -1,6 +1,7 @@
 //! Montgomery's arithmetic on vector lanes, modulo odd numbers or, on two digits, their squares.
 //!
-//! A digit is signed and at most its modulus in size. The lanes share a modulus or have one each.
+//! A digit is signed and at most its modulus in size, or unsigned and below twice that. The lanes share a
+//! modulus or have one each; a single lane is spread across the vector.
 
 use alloc::vec::Vec;
 
@@ -8,14 +9,17 @@ use super::two_digit::{digits, from_digits};
 use super::{Parts, Ring};
 use crate::buffer::{Buffer, Limbs};
 use crate::error::Result;
-use crate::kernel::{Avx2, LaneModulus, LaneShape, Scalar};
+use crate::kernel::{LaneModulus, LaneShape, Scalar, Vector};
 use crate::natural::{Divisor, limbs};
 use crate::secret::Mask;
 use crate::stop::Stop;
 
+/// These take at most a few milliseconds.
+const SQUARINGS_A_POLL: usize = 8;
+
 /// The ring modulo the odd parts of one modulus, or of one for each lane.
 pub struct Lanes<'a> {
-    vector: Avx2,
+    vector: Vector,
     scalar: Scalar,
     /// What each digit is taken modulo: the odd parts, or their roots.
     bases: Vec<&'a [u64]>,
@@ -27,7 +31,7 @@ pub struct Lanes<'a> {
 impl<'a> Lanes<'a> {
     /// `moduli` have one size, which `shape` suits, and known roots if it has two digits.
     pub fn new(
-        vector: Avx2,
+        vector: Vector,
         scalar: Scalar,
         shape: LaneShape,
         lanes: usize,
@@ -47,9 +51,9 @@ impl<'a> Lanes<'a> {
         };
         let mut r_squared = Buffer::zero(ring.element_len());
         for (lane, &parts) in moduli.iter().enumerate() {
-            ring.split(&mut r_squared, lane, parts.r_squared(scalar, shape.bits(), true, root(parts), stop)?);
+            ring.split(&mut r_squared, lane, parts.r_squared(scalar, Some(shape), root(parts), stop)?);
         }
-        if moduli.len() == 1 {
+        if moduli.len() < lanes {
             r_squared.chunks_exact_mut(lanes).for_each(|limb| limb.fill(limb[0]));
         }
         ring.r_squared = r_squared;
@@ -74,31 +78,37 @@ impl<'a> Lanes<'a> {
         }
     }
 
-    /// The digits of a lane, each made non-negative by borrowing from the next. They are within
-    /// three quarters of the base in size, as a product with 1 leaves them.
+    /// The least digits of a lane that a product with 1 left: within three quarters of the base in size,
+    /// or unsigned and at most the base.
     fn join(&self, digits: &mut [u64], element: &[u64], lane: usize) {
         let (lanes, base) = (self.lanes(), self.base(lane));
-        let mut borrow = 0;
+        let mut moved = 0;
         for (digit, limbs) in
             digits.chunks_exact_mut(base.len()).zip(element.chunks_exact(self.shape().len() * lanes))
         {
-            borrow = self.shape().join(digit, &limbs[lane..], lanes) | limbs::sub_word(digit, borrow);
-            limbs::add_if(digit, base, Mask::from_bit(borrow));
+            let mut negative = self.shape().join(digit, &limbs[lane..], lanes);
+            if self.shape().is_unsigned() {
+                // A digit that reaches the base carries into the next.
+                negative = self.scalar.sub_assign(digit, base) & !limbs::add_word(digit, moved);
+                moved = negative ^ 1;
+            } else {
+                // A negative one borrows from it.
+                negative |= limbs::sub_word(digit, moved);
+                moved = negative;
+            }
+            limbs::add_if(digit, base, Mask::from_bit(negative));
         }
     }
 
+    #[inline]
     fn product(&self, acc: &mut [u64], by: Option<&[u64]>, scratch: &mut [u64]) {
-        if self.shape().is_two_digit() {
-            self.vector.two_digit_product(&self.modulus, acc, by, scratch);
-        } else {
-            self.vector.product(&self.modulus, acc, by, scratch);
-        }
+        self.vector.product(&self.modulus, acc, by, 1, scratch);
     }
 
     /// `out = element/R`.
     fn divide_by_r(&self, out: &mut [u64], element: &[u64], scratch: &mut [u64]) {
         out.fill(0);
-        out[..self.lanes()].fill(1f64.to_bits());
+        out[..self.lanes()].fill(self.shape().unit());
         self.product(out, Some(element), scratch);
     }
 }
@@ -117,8 +127,8 @@ impl Ring for Lanes<'_> {
     }
 
     fn scratch_len(&self) -> usize {
-        // One element for `export`, and three digits for the kernel.
-        self.element_len() + 3 * self.shape().len() * self.lanes()
+        // `export` takes one element.
+        self.element_len() + self.vector.scratch_len(&self.modulus)
     }
 
     fn one(&self, out: &mut [u64], scratch: &mut [u64]) {
@@ -156,5 +166,15 @@ impl Ring for Lanes<'_> {
 
     fn square(&self, acc: &mut [u64], scratch: &mut [u64]) {
         self.product(acc, None, scratch);
+    }
+
+    fn square_times(&self, acc: &mut [u64], mut times: usize, scratch: &mut [u64], stop: Stop) -> Result<()> {
+        while times > 0 {
+            stop.check()?;
+            let run = times.min(SQUARINGS_A_POLL);
+            self.vector.product(&self.modulus, acc, None, run, scratch);
+            times -= run;
+        }
+        Ok(())
     }
 }

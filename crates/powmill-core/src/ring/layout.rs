@@ -7,8 +7,11 @@ use super::lanes::Lanes;
 use super::two_digit::TwoDigit;
 use super::{Montgomery, Parts, Ring, Word};
 use crate::error::{ErrorKind, Result, fail};
-use crate::kernel::{Avx2, Backend, LaneShape, Scalar};
+use crate::kernel::{Backend, LaneShape, Scalar, Vector};
 use crate::stop::Stop;
+
+/// From this many words, one value spread across IFMA's vectors beats the scalar kernel.
+const SPREAD_FROM_WORDS: usize = 10;
 
 /// The public sizes that decide a ring's form. Moduli of one layout can share a vector.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -47,20 +50,19 @@ impl Layout {
         self.low_words == 0 && self.root_words.is_none()
     }
 
-    /// The form of the odd part in lanes, unless it is too long for them.
-    pub fn lane_shape(self) -> Option<LaneShape> {
-        LaneShape::new(self.root_words.unwrap_or(self.odd_words), self.root_words.is_some())
-    }
-
-    /// Words in an entry of the scalar ring.
+    /// The form of the odd part in a ring of `lanes` lanes, unless that is scalar or the part is too long.
     #[inline]
-    pub fn scalar_entry_len(self) -> usize {
-        self.root_words.map_or(self.odd_words, |root| 2 * root) + self.low_words
+    pub fn lane_shape(self, lanes: usize, backend: Backend) -> Option<LaneShape> {
+        let words = self.root_words.unwrap_or(self.odd_words);
+        let on_vectors = lanes > 1 || backend == Backend::Ifma && words >= SPREAD_FROM_WORDS;
+        if on_vectors { LaneShape::new(backend, words, self.root_words.is_some()) } else { None }
     }
 
-    /// Words in an entry of the lane rings.
-    pub fn lane_entry_len(self) -> Option<usize> {
-        Some(self.lane_shape()?.entry_len() + self.low_words)
+    /// Words in an entry of that ring.
+    #[inline]
+    pub fn entry_len(self, lanes: usize, backend: Backend) -> usize {
+        let scalar = self.root_words.map_or(self.odd_words, |root| 2 * root);
+        self.lane_shape(lanes, backend).map_or(scalar, LaneShape::entry_len) + self.low_words
     }
 }
 
@@ -73,11 +75,11 @@ pub fn build<'a>(
     stop: Stop,
 ) -> Result<Box<dyn Ring + 'a>> {
     let (kernel, first) = (Scalar::new(backend), moduli[0]);
-    let odd: Box<dyn Ring + 'a> = if lanes > 1 {
-        let (Some(vector), Some(shape)) = (Avx2::new(backend), layout.lane_shape()) else {
-            return fail(ErrorKind::InvalidOption, "this back end has no lanes for a modulus of this size");
-        };
+    let vector = layout.lane_shape(lanes, backend).zip(Vector::new(backend));
+    let odd: Box<dyn Ring + 'a> = if let Some((shape, vector)) = vector {
         Box::new(Lanes::new(vector, kernel, shape, lanes, moduli, stop)?)
+    } else if lanes > 1 {
+        return fail(ErrorKind::InvalidOption, "this back end has no lanes for a modulus of this size");
     } else if let Some(root) = layout.root_words.and(first.root()) {
         Box::new(TwoDigit::new(kernel, first, root, stop)?)
     } else if layout.odd_words == 1 {

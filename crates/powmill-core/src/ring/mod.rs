@@ -19,7 +19,7 @@ use crate::buffer::Buffer;
 use crate::error::Result;
 use crate::stop::Stop;
 
-/// The most lanes that a ring has. The engine's rings have 1, 4, 8 or 16.
+/// The most lanes that a ring has. The engine's rings have 1, 2, 4, 8 or 16.
 pub const MAX_LANES: usize = 16;
 
 /// Multiplication modulo something, on one value or on one value in each of several lanes.

@@ -97,7 +97,7 @@ impl<'a> Montgomery<'a> {
     /// Computes the modulus's constants, if this is their first use.
     #[inline]
     pub fn new(kernel: Scalar, parts: &'a Parts, stop: Stop) -> Result<Self> {
-        let r_squared = parts.r_squared(kernel, 64 * parts.odd().len(), false, None, stop)?;
+        let r_squared = parts.r_squared(kernel, None, None, stop)?;
         Ok(Self { reducer: Reducer::new(kernel, parts), r_squared })
     }
 

@@ -7,7 +7,7 @@ use zeroize::Zeroizing;
 
 use crate::buffer::Limbs;
 use crate::error::Result;
-use crate::kernel::Scalar;
+use crate::kernel::{LaneShape, Scalar};
 use crate::natural::inverse::{invert, invert_mod_power_of_two};
 use crate::natural::multiply::{low_product, product};
 use crate::natural::sqrt::exact_sqrt_vartime;
@@ -28,8 +28,8 @@ pub struct Parts {
     root: OnceBox<Option<Parts>>,
     root_is_declared: bool,
     inverse: Lazy,
-    /// `R²` for the scalar and the lane ring, each plain and on two digits.
-    r_squared: [[Lazy; 2]; 2],
+    /// `R²` for the scalar ring and both vector forms, each plain and on two digits.
+    r_squared: [[Lazy; 2]; 3],
     pub(super) long_neg_inverse: Lazy,
     pub(super) r: Lazy,
 }
@@ -127,26 +127,27 @@ impl Parts {
         self.root.get_or_try_init(search).map(Option::as_ref)
     }
 
-    /// `2^(2·r_bits)` modulo the odd part, or its two digits in base `root`, for one kind of ring.
+    /// `R²` modulo the odd part, or its two digits in base `root`, for a vector ring's `shape` or a scalar ring.
     #[inline]
     pub(super) fn r_squared(
         &self,
         kernel: Scalar,
-        r_bits: usize,
-        for_lanes: bool,
+        shape: Option<LaneShape>,
         root: Option<&Parts>,
         stop: Stop,
     ) -> Result<&[u64]> {
         let compute = || {
+            let r_bits = shape.map_or(64 * root.unwrap_or(self).odd().len(), LaneShape::bits);
             let power = Divisor::new(kernel, self.odd()).power_of_two(2 * r_bits, stop)?;
             Ok(Box::new(match root {
                 Some(root) => super::two_digit::digits(&Divisor::new(kernel, root.odd()), &power),
                 None => power,
             }))
         };
-        self.r_squared[usize::from(for_lanes)][usize::from(root.is_some())]
-            .get_or_try_init(compute)
-            .map(|limbs| &**limbs)
+        self.r_squared[shape.map_or(0, |shape| 1 + usize::from(shape.is_unsigned()))]
+            [usize::from(root.is_some())]
+        .get_or_try_init(compute)
+        .map(|limbs| &**limbs)
     }
 
     /// The number below the modulus that is `odd_residue` modulo the odd part, which it is below, and

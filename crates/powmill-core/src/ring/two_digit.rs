@@ -48,7 +48,7 @@ impl<'a> TwoDigit<'a> {
         Ok(Self {
             reducer: Reducer::new(kernel, root),
             r: root.r.get_or_try_init(|| divisor.power_of_two(r_bits, stop).map(Box::new))?,
-            r_squared: parts.r_squared(kernel, r_bits, false, Some(root), stop)?,
+            r_squared: parts.r_squared(kernel, None, Some(root), stop)?,
             root: divisor,
             square: Divisor::new(kernel, parts.odd()),
             value_len: parts.odd().len(),

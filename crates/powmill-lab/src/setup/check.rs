@@ -35,7 +35,8 @@ fn refuse(reason: String) -> Result<()> {
 
 impl Setup {
     pub(super) fn checked(&self) -> Result<Call<'_>> {
-        let backend = inside::check(&self.options)?;
+        // The methods are compared on equal terms, so all run on the scalar kernel.
+        let backend = inside::scalar_backend(inside::check(&self.options)?);
         self.options.thread_count()?;
         check_method(&self.options)?;
         self.check_arithmetic()?;

@@ -68,7 +68,7 @@ impl<'a> Bench<'a> {
 
     /// One thread, every operand secret, and the run's cancellation.
     pub fn options(&self) -> Options {
-        let options = Options::new().threads(1);
+        let options = Options::new().backend(self.backend).threads(1);
         match self.settings.cancel.clone() {
             Some(cancelled) => options.cancel_when(move || cancelled()),
             None => options,

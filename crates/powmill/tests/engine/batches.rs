@@ -30,7 +30,7 @@ fn lanes_serve_every_kind_of_sharing_and_leftovers_take_the_faster_kernel() {
         return;
     }
     let backends = |rows: usize, shared: [bool; 3], options: Options| {
-        let (options, plans) = observed(options.threads(1));
+        let (options, plans) = observed(options.backend(Backend::Avx2).threads(1));
         run_batch(&random_cases(&mut Inputs::new(21), rows, 2048), shared, &options);
         plans.lock().unwrap().iter().map(|plan| plan.backend() == Backend::Avx2).collect::<Vec<_>>()
     };

@@ -1,6 +1,6 @@
 //! Every size and threshold, with the limbs that reach rare carries.
 
-use powmill_core::kernel::{LaneShape, MAX_LANE_WORDS};
+use powmill_core::kernel::{Backend, LaneShape};
 use powmill_core::natural::multiply::{KARATSUBA_MUL, KARATSUBA_SQUARE, SPLIT_LOW};
 use powmill_core::ring::SUBQUADRATIC_REDUCTION;
 use powmill_testkit::{BigInt, BigUint, Inputs, big};
@@ -50,12 +50,13 @@ fn every_limb_count_to_70() {
 fn both_sides_of_each_threshold() {
     let mut inputs = Inputs::new(11);
     let width = |words: usize| {
-        LaneShape::new(words, false).map(|shape| shape.width() + u32::from(shape.sums_fit(52)))
+        LaneShape::new(Backend::Avx2, words, false).map(|shape| shape.width() + u32::from(shape.sums_fit(52)))
     };
-    let narrower_limbs = (71..=MAX_LANE_WORDS + 1).filter(|&words| width(words) != width(words - 1));
+    let narrower_limbs =
+        (71..=LaneShape::max_words(Backend::Avx2) + 1).filter(|&words| width(words) != width(words - 1));
     let second_split =
         [2 * KARATSUBA_MUL - 1, 2 * KARATSUBA_SQUARE - 1, SUBQUADRATIC_REDUCTION, SUBQUADRATIC_REDUCTION + 2];
-    for threshold in narrower_limbs.chain(second_split) {
+    for threshold in narrower_limbs.chain(second_split).chain([LaneShape::max_words(Backend::Ifma) + 1]) {
         check_size(&mut inputs, threshold - 1, 5);
         check_size(&mut inputs, threshold, 5);
     }

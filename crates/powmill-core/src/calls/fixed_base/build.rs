@@ -60,6 +60,20 @@ impl Subject {
         Demand::new(engine, self.bits, options.uses.unwrap_or(DEFAULT_USES).max(1), options.calls, options)
     }
 
+    /// Its engine, without a back end that would lengthen the entries of one lane.
+    fn compact(&self) -> Engine {
+        let backend = if self.engine.spreads() { Backend::Avx2.or_next_best() } else { self.engine.backend };
+        Engine { backend, ..self.engine }
+    }
+
+    /// The quickest way to keep `scheme` within the budget, if need be on a slower engine.
+    pub fn keep(&mut self, scheme: AnyScheme, options: &Options) -> Result<Choice> {
+        self.demand(self.engine, options).keep(scheme).or_else(|_| {
+            self.engine = self.compact();
+            self.demand(self.engine, options).keep(scheme)
+        })
+    }
+
     /// The table that the options name, or the best one for `demand`.
     pub fn choose(&self, demand: &Demand, options: &Options) -> Result<Choice> {
         check_parameters(options.method)?;
@@ -78,12 +92,20 @@ impl Subject {
 }
 
 impl FixedBase {
-    pub(super) fn build(subject: Subject, options: &Options) -> Result<Self> {
+    pub(super) fn build(mut subject: Subject, options: &Options) -> Result<Self> {
         // A table to keep may be saved, and its file must not depend on the machine that made it.
         let backend = if options.uses.is_some() { subject.engine.backend } else { Backend::Avx2 };
-        let scheme =
-            subject.choose(&subject.demand(Engine { backend, ..subject.engine }, options), options)?.scheme;
-        let choice = subject.demand(subject.engine, options).keep(scheme)?;
+        let demand = subject.demand(Engine { backend, ..subject.engine }, options);
+        let scheme = match options.uses {
+            Some(_) => subject.choose(&demand, options),
+            None => subject.choose(&demand.for_any_backend(), options),
+        };
+        let scheme = scheme.or_else(|error| match error.kind() {
+            // The scalar kernel's entries are the shortest.
+            ErrorKind::OutOfMemory => subject.choose(&subject.demand(subject.compact(), options), options),
+            _ => Err(error),
+        });
+        let choice = subject.keep(scheme?.scheme, options)?;
         Self::build_choice(subject, choice, options)
     }
 

@@ -227,15 +227,12 @@ impl FixedBase {
         {
             return corrupted("its order is not as long as its exponents");
         }
-        let subject = Subject {
+        let mut subject = Subject {
             order: (order_words > 0).then_some(order),
             ..Subject::new(Signed::of(&base), &modulus, bits, options)?
         };
-        let mut store = Store::new(
-            subject.engine,
-            scheme.entries(),
-            subject.demand(subject.engine, options).keep(scheme)?.copies,
-        )?;
+        let copies = subject.keep(scheme, options)?.copies;
+        let mut store = Store::new(subject.engine, scheme.entries(), copies)?;
         store.receive(modulus.parts(), options.stop(), |inlets| {
             let per_block = BLOCK / 8 / modulus_words;
             for first in (0..scheme.entries()).step_by(per_block) {

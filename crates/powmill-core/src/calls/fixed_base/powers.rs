@@ -9,7 +9,7 @@ use crate::buffer::Limbs;
 use crate::calls::operands::{Exponent, confine, inverse};
 use crate::calls::power::Power;
 use crate::error::Result;
-use crate::kernel::{LANE_COUNTS, Scalar};
+use crate::kernel::Scalar;
 use crate::natural::{Divisor, Natural, Signed, from_buffer, limbs};
 use crate::options::Options;
 use crate::plan::cost::Engine;
@@ -35,8 +35,8 @@ impl FixedBase {
 
     /// The engine with the fewest lanes that can read the table.
     fn narrowest(&self) -> Engine {
-        let widest = self.store.for_single().engine;
-        Engine { lanes: widest.lanes.min(LANE_COUNTS[LANE_COUNTS.len() - 1]), ..widest }
+        let copy = self.store.for_single();
+        copy.readers().last().unwrap_or(copy.engine)
     }
 
     fn split(&self, exp: Signed, options: &Options) -> Result<Split> {

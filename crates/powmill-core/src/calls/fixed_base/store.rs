@@ -23,6 +23,15 @@ pub struct Form {
     pub one: Limbs,
 }
 
+impl Form {
+    /// The engines that can read it, widest first.
+    pub fn readers(&self) -> impl Iterator<Item = Engine> {
+        let engine = self.engine;
+        let single = (engine.lanes == 1 || engine.spreads()).then_some(Engine { lanes: 1, ..engine });
+        engine.vectors().filter(move |_| engine.lanes > 1).chain(single)
+    }
+}
+
 /// One or two copies, the scalar one first.
 pub struct Store(Vec<Form>);
 
@@ -30,7 +39,7 @@ impl Store {
     /// Room for `entries` entries in each of the `copies`.
     pub fn new(scalar: Engine, entries: usize, copies: Copies) -> Result<Self> {
         let engines = copies
-            .scalar
+            .has_scalar_copy(scalar)
             .then_some(scalar)
             .into_iter()
             .chain(scalar.vectors().next().filter(|_| copies.lanes));
@@ -56,18 +65,12 @@ impl Store {
 
     /// Every engine that can read a copy, with that copy.
     pub fn readers(&self) -> impl Iterator<Item = (Engine, &Form)> {
-        self.0.iter().flat_map(|copy| {
-            let engines: Vec<_> = if copy.engine.lanes == 1 {
-                alloc::vec![copy.engine]
-            } else {
-                copy.engine.vectors().collect()
-            };
-            engines.into_iter().map(move |engine| (engine, copy))
-        })
+        self.0.iter().flat_map(|copy| copy.readers().map(move |engine| (engine, copy)))
     }
 
     pub fn copies(&self) -> Copies {
-        Copies { scalar: self.for_single().engine.lanes == 1, lanes: self.for_batch().engine.lanes > 1 }
+        let single = self.for_single().engine;
+        Copies { scalar: single.lanes == 1 || single.spreads(), lanes: self.for_batch().engine.lanes > 1 }
     }
 
     pub fn bytes(&self) -> usize {

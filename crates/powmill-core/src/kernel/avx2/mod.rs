@@ -127,7 +127,7 @@ impl Avx2 {
 }
 
 fn operand(modulus: &LaneModulus, words: &[u64]) -> *const f64 {
-    assert_eq!(words.len(), modulus.shape().len() * modulus.lanes());
+    assert!(!modulus.shape().is_unsigned() && words.len() == modulus.shape().len() * modulus.lanes());
     debug_assert!(modulus.shape().holds(words));
     words.as_ptr().cast()
 }

@@ -6,7 +6,7 @@ use powmill_testkit::{BigInt, Inputs, report_skipped};
 
 use super::rounding::{read_mode, write_mode};
 use super::*;
-use crate::kernel::{LANE_COUNTS, LaneShape, MAX_LANE_WORDS};
+use crate::kernel::{LaneShape, lane_counts};
 use crate::natural::limbs::invert_word;
 
 fn kernel() -> Option<Avx2> {
@@ -38,7 +38,8 @@ fn extreme(inputs: &mut Inputs, shape: LaneShape, bits: usize, pattern: usize) -
 
 /// Checks a square and a product in every lane against integer arithmetic.
 fn check(kernel: Avx2, words: usize, two_digit: bool, lanes: usize, shared: bool) {
-    let (shape, mut inputs) = (LaneShape::new(words, two_digit).unwrap(), Inputs::new(words as u64));
+    let (shape, mut inputs) =
+        (LaneShape::new(Backend::Avx2, words, two_digit).unwrap(), Inputs::new(words as u64));
     let (len, width, bits) = (shape.len(), shape.width(), 64 * words);
     let moduli: Vec<BigInt> = (0..if shared { 1 } else { lanes })
         .map(|lane| {
@@ -97,10 +98,13 @@ fn limbs_at_their_bounds_stay_exact() {
     let Some(kernel) = kernel() else { return };
     for two_digit in [false, true] {
         // The longest operands of each kind of limb have the fullest columns.
-        let width =
-            |words: usize| LaneShape::new(words, two_digit).map(|shape| (shape.width(), shape.sums_fit(52)));
-        for words in (1..=MAX_LANE_WORDS).filter(|&words| words <= 17 || width(words) != width(words + 1)) {
-            for lanes in LANE_COUNTS {
+        let width = |words: usize| {
+            LaneShape::new(Backend::Avx2, words, two_digit).map(|shape| (shape.width(), shape.sums_fit(52)))
+        };
+        for words in (1..=LaneShape::max_words(Backend::Avx2))
+            .filter(|&words| words <= 17 || width(words) != width(words + 1))
+        {
+            for &lanes in lane_counts(Backend::Avx2) {
                 check(kernel, words, two_digit, lanes, true);
                 check(kernel, words, two_digit, lanes, false);
             }
@@ -127,7 +131,8 @@ fn a_changed_rounding_mode_changes_no_result_and_is_kept() {
     for mode in [0x3f80, 0x5f80, 0x7f80, 0x9fc0, 0x0f80] {
         // SAFETY: no reserved bit is set, and the engine claims to need no particular mode.
         unsafe { write_mode(mode) };
-        let results = Batch::new(&Options::new().threads(1)).and_then(|mut batch| batch.run(&rows));
+        let results = Batch::new(&Options::new().backend(Backend::Avx2).threads(1))
+            .and_then(|mut batch| batch.run(&rows));
         let after = read_mode();
         // SAFETY: this is the mode that the test began in.
         unsafe { write_mode(default) };
