@@ -173,7 +173,11 @@ impl Engine {
                 Backend::Ifma | Backend::Avx2 => [70, 130, 400],
                 Backend::Portable | Backend::Adx => [140, 160, 400],
             },
-            spread: if self.backend == Backend::Ifma { 25 * self.lanes as u64 } else { 100 + 45 * self.lanes as u64 },
+            spread: if self.backend == Backend::Ifma {
+                25 * self.lanes as u64
+            } else {
+                100 + 45 * self.lanes as u64
+            },
         }
     }
 }
@@ -235,10 +239,7 @@ impl Costs {
         if !secret {
             return self.copy();
         }
-        let per_word = by_residence(
-            (elements as usize).saturating_mul(self.element_bytes()),
-            self.scan,
-        );
+        let per_word = by_residence((elements as usize).saturating_mul(self.element_bytes()), self.scan);
         Time::from(elements) * Time::from(400 + per_word * self.entry_len * self.lanes)
     }
 
