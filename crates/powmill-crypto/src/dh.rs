@@ -44,7 +44,7 @@ impl PublicKey {
 }
 
 impl PrivateKey {
-    const SPAN: Span = Span::Short;
+    const SPAN: Span = Span::Key;
 
     fn assemble(secret: Secret, public: Public) -> Self {
         Self { public: PublicKey(Arc::new(public)), secret: Arc::new(secret) }

@@ -25,7 +25,7 @@ use crate::number::{bit_length_vartime, trimmed_vartime};
 use crate::{ErrorKind, Generation, Natural, Options, primes};
 
 /// The shortest exponent with 112 bits of strength, which is that of a 2048-bit modulus.
-pub(crate) const SECURE_EXPONENT_BITS: usize = 224;
+const SECURE_EXPONENT_BITS: usize = 224;
 
 /// A prime `p`, a generator `g` and, if it is known, the prime order `q` of `g`. All are public.
 ///
@@ -43,8 +43,8 @@ pub(crate) const SECURE_EXPONENT_BITS: usize = 224;
 #[derive(Clone)]
 pub struct Group {
     shared: Arc<Shared>,
-    /// For exponents as long as new Diffie-Hellman and ElGamal keys.
-    short: Arc<Tables>,
+    /// For new Diffie-Hellman and ElGamal keys.
+    keys: Arc<Tables>,
     private_bits: Option<usize>,
     /// Whether it was read in X9.42's form rather than PKCS#3's, if it was read in either.
     pub(crate) x942: Option<bool>,
@@ -58,6 +58,8 @@ struct Shared {
     is_safe_prime: bool,
     /// For secret exponents of any value.
     full: Arc<Tables>,
+    /// For secret exponents of the least safe length.
+    short: Arc<Tables>,
     /// For secret exponents of one word.
     word: Tables,
     /// For public exponents.
@@ -128,8 +130,9 @@ impl Group {
             _ => Arc::clone(&full),
         };
         let (word, public) = (Tables::secret(64), Tables::public(full.bits()));
-        let shared = Shared { p, q, g: trimmed_vartime(g), name, is_safe_prime, full, word, public };
-        Ok(Self { shared: Arc::new(shared), short, private_bits: None, x942: None })
+        let keys = Arc::clone(&short);
+        let shared = Shared { p, q, g: trimmed_vartime(g), name, is_safe_prime, full, short, word, public };
+        Ok(Self { shared: Arc::new(shared), keys, private_bits: None, x942: None })
     }
 
     /// A new group whose `p` is a safe prime of `bits` bits. A named group is as good, and takes no time.
@@ -145,7 +148,7 @@ impl Group {
         Self::new(&p, Some(&halved(&p)), &Natural::from(g))
     }
 
-    /// The same group, whose new Diffie-Hellman and ElGamal keys and nonces have at most `bits` bits.
+    /// The same group, whose new Diffie-Hellman and ElGamal keys have at most `bits` bits.
     ///
     /// By default they are short for a safe prime (225 bits at 2048), and otherwise as long as `q`, or `p`.
     pub fn with_private_bits(&self, bits: usize) -> Result<Self> {
@@ -154,12 +157,12 @@ impl Group {
                 format!("private keys in this group have from 2 to {} bits, not {bits}", self.bits());
             return fail(ErrorKind::InvalidOption, message);
         }
-        let short = match bits {
+        let keys = match bits {
             _ if bits >= self.shared.full.bits() => Arc::clone(&self.shared.full),
-            _ if bits == self.short.bits() => Arc::clone(&self.short),
+            _ if bits == self.shared.short.bits() => Arc::clone(&self.shared.short),
             _ => Arc::new(Tables::secret(bits)),
         };
-        Ok(Self { short, private_bits: Some(bits), ..self.clone() })
+        Ok(Self { keys, private_bits: Some(bits), ..self.clone() })
     }
 
     /// The length given to [`Self::with_private_bits`], if any.

@@ -14,6 +14,8 @@ use crate::{Natural, Options, random};
 #[derive(Clone, Copy)]
 pub enum Span {
     /// Secret, and as long as new Diffie-Hellman and ElGamal keys.
+    Key,
+    /// Secret, and of the least safe length, whatever length was asked for keys.
     Short,
     /// Secret, and below `q`, or below `p` if that is unknown.
     Full,
@@ -39,7 +41,8 @@ pub fn published(value: Natural) -> Natural {
 impl Group {
     fn tables(&self, span: Span) -> &Tables {
         match span {
-            Span::Short => &self.short,
+            Span::Key => &self.keys,
+            Span::Short => &self.shared.short,
             Span::Full => &self.shared.full,
             Span::Word => &self.shared.word,
             Span::Public => &self.shared.public,

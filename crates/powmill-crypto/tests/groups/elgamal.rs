@@ -66,6 +66,13 @@ fn messages_of_every_length_come_back_from_inside_the_subgroup() {
 }
 
 #[test]
+fn short_keys_do_not_shorten_the_nonces() {
+    let key = PrivateKey::generate(&named("modp1024").with_private_bits(2).unwrap(), &insecure()).unwrap();
+    let ciphertexts = all(key.public_key().encrypt_batch(&[b"same"; 20], &Options::new()));
+    assert_eq!(ciphertexts.iter().collect::<std::collections::HashSet<_>>().len(), 20);
+}
+
+#[test]
 fn a_stored_ciphertext_still_decrypts() {
     let key = PrivateKey::new(&named("modp1024"), &0x0123_4567_89ab_cdef.into()).unwrap();
     assert_eq!(*key.decrypt(include_bytes!("../fixtures/elgamal-v1.ciphertext")).unwrap(), b"\0powmill");
