@@ -1,5 +1,6 @@
 //! OpenSSL's Montgomery exponentiations.
 
+pub mod groups;
 pub mod rsa;
 
 use std::ffi::{CStr, c_char, c_int, c_void};

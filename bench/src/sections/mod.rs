@@ -2,6 +2,7 @@
 
 mod batch;
 mod fixed;
+mod groups;
 mod memory;
 mod planner;
 mod primes;
@@ -32,6 +33,7 @@ pub const SECTIONS: &[Section] = &[
     Section { name: "square", run: square::run },
     Section { name: "rsa", run: rsa::run },
     Section { name: "primes", run: primes::run },
+    Section { name: "groups", run: groups::run },
     Section { name: "planner", run: planner::run },
     Section { name: "regular", run: regular::run },
     Section { name: "rns", run: rns::run },
