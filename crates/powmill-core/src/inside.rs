@@ -23,9 +23,9 @@ pub fn check(options: &Options) -> Result<Backend> {
     options.check()
 }
 
-/// The best back end within `backend` that computes single powers on the scalar kernel.
-pub fn scalar_backend(backend: Backend) -> Backend {
-    if backend == Backend::Ifma { Backend::Avx2.or_next_best() } else { backend }
+/// The same options, with single powers kept on the scalar kernel.
+pub fn on_scalar_kernel(options: Options) -> Options {
+    Options { spread: false, ..options }
 }
 
 /// Whether timing may depend on `operand`.

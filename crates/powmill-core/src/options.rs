@@ -43,6 +43,8 @@ pub struct Options {
     pub(crate) exp_bits: Option<usize>,
     pub(crate) threads: Option<usize>,
     pub(crate) backend: Option<Backend>,
+    /// Whether single powers may run on the vector kernels.
+    pub(crate) spread: bool,
     pub(crate) memory: usize,
     pub(crate) uses: Option<u64>,
     pub(crate) calls: Calls,
@@ -60,6 +62,7 @@ impl Options {
             exp_bits: None,
             threads: None,
             backend: None,
+            spread: true,
             memory: 64 << 20,
             uses: None,
             calls: Calls::Both,

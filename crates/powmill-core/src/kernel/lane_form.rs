@@ -8,10 +8,18 @@ use crate::buffer::Buffer;
 #[inline]
 pub fn lane_counts(backend: Backend) -> &'static [usize] {
     match backend {
-        Backend::Avx2 => &[16, 8, 4],
+        Backend::Avx2 => &[16, 8, 4, 2],
         Backend::Ifma => &[8, 4, 2],
         Backend::Portable | Backend::Adx => &[],
     }
+}
+
+/// Zero words around each number of one or two lanes of doubles. No window of limbs reaches further.
+pub(super) const PAD: usize = 12;
+
+/// Where number `index` starts among padded numbers of `words` words, and so the length of those before it.
+pub(super) const fn padded_start(words: usize, index: usize) -> usize {
+    PAD + index * (words.next_multiple_of(4) + PAD)
 }
 
 /// The count and width of the limbs for one size of modulus.
@@ -101,7 +109,7 @@ impl LaneShape {
         if self.is_unsigned() {
             return words.iter().all(|&word| word <= ifma::LIMB);
         }
-        let limit = (1u64 << (self.width - 1)) as f64;
+        let limit = ((1u64 << (self.width - 1)) + (1 << (53 - self.width))) as f64;
         words
             .iter()
             .map(|&word| f64::from_bits(word))
@@ -113,7 +121,7 @@ impl LaneShape {
         (word << (64 - self.width)) as i64 >> (64 - self.width)
     }
 
-    /// Writes the limbs of `value`, which is below `R/4`, to every `stride`th word of `out`.
+    /// Writes the limbs of `value` modulo `R`, or of `value` itself if it is below `R/4`, to every `stride`th word of `out`.
     pub fn split(self, out: &mut [u64], stride: usize, value: &[u64]) {
         if self.is_unsigned() {
             let word = |index: usize| u128::from(value.get(index).copied().unwrap_or(0));
@@ -173,7 +181,7 @@ impl LaneShape {
 
 /// An odd modulus that all lanes share, or one for each lane, in the form that the kernel reads.
 pub struct LaneModulus {
-    /// The limbs, then `-1/m` modulo `2^width`, as the kernel lays them out.
+    /// The limbs, then `-1/m` modulo `2^width` or `R`, as the kernel lays them out.
     words: Buffer,
     shape: LaneShape,
     lanes: usize,
@@ -181,30 +189,40 @@ pub struct LaneModulus {
 }
 
 impl LaneModulus {
-    /// From one modulus or from `lanes` of them, each with `-1/m` modulo `2^64`.
-    pub fn new(shape: LaneShape, lanes: usize, moduli: &[(&[u64], &u64)]) -> Self {
-        let stride = moduli.len();
-        assert!(stride == 1 || stride == lanes);
-        if shape.is_unsigned() {
-            assert!(lanes == 1 || lane_counts(Backend::Ifma).contains(&lanes));
-            let mut words = Buffer::zero(ifma::constants_len(shape.len * lanes));
-            for (lane, (modulus, _)) in moduli.iter().enumerate() {
-                shape.split(&mut words[lane..], lanes, modulus);
+    /// Words of `-1/m` that [`Self::new`] needs.
+    pub fn inverse_words(shape: LaneShape, lanes: usize) -> usize {
+        if shape.is_unsigned() || lanes >= 4 { 1 } else { shape.bits().div_ceil(64) }
+    }
+
+    /// From one modulus or from `lanes` of them, each with its `-1/m`.
+    pub fn new(shape: LaneShape, lanes: usize, moduli: &[(&[u64], &[u64])]) -> Self {
+        assert!(lanes.is_power_of_two() && lanes <= if shape.is_unsigned() { ifma::SLOTS } else { 16 });
+        assert!(moduli.len() == 1 || moduli.len() == lanes);
+        assert!(moduli.iter().all(|modulus| modulus.1.len() >= Self::inverse_words(shape, lanes)));
+        let shared = moduli.len() == 1 && !shape.is_unsigned() && lanes >= 4;
+        let stride = if shared { 1 } else { lanes };
+        let len = shape.len * stride;
+        let (total, limbs_at, inverse_at) = match (shape.is_unsigned(), lanes) {
+            (true, _) => (ifma::constants_len(len), 0, ifma::constants_len(len) - ifma::SLOTS),
+            (false, 1 | 2) => (padded_start(len, 2), PAD, padded_start(len, 1)),
+            (false, _) => (len + stride, 0, len),
+        };
+        let mut words = Buffer::zero(total);
+        for (lane, &(modulus, neg_inverse)) in moduli.iter().enumerate() {
+            shape.split(&mut words[limbs_at + lane..], stride, modulus);
+            let inverse = &mut words[inverse_at + lane..];
+            match (shape.is_unsigned(), lanes) {
+                (true, _) => {
+                    inverse.iter_mut().step_by(lanes).for_each(|slot| *slot = neg_inverse[0] & ifma::LIMB)
+                }
+                (false, 1 | 2) => shape.split(inverse, stride, neg_inverse),
+                (false, _) => inverse[0] = (shape.centred(neg_inverse[0]) as f64).to_bits(),
             }
-            if stride < lanes {
-                words.chunks_exact_mut(lanes).for_each(|limb| limb.fill(limb[0]));
-            }
-            let inverses = words.rchunks_exact_mut(ifma::SLOTS).take(1).flatten();
-            inverses.zip(moduli.iter().cycle()).for_each(|(slot, modulus)| *slot = modulus.1 & ifma::LIMB);
-            return Self { words, shape, lanes, shared: false };
         }
-        assert!(lane_counts(Backend::Avx2).contains(&lanes));
-        let mut words = Buffer::zero((shape.len + 1) * stride);
-        for (lane, &(modulus, &neg_inverse)) in moduli.iter().enumerate() {
-            shape.split(&mut words[lane..], stride, modulus);
-            words[shape.len * stride + lane] = (shape.centred(neg_inverse) as f64).to_bits();
+        if moduli.len() < stride {
+            words.chunks_exact_mut(stride).for_each(|limb| limb.fill(limb[0]));
         }
-        Self { words, shape, lanes, shared: stride == 1 }
+        Self { words, shape, lanes, shared }
     }
 
     /// The limbs' count and width.

@@ -13,11 +13,11 @@ impl Avx2 {
         None
     }
 
-    pub fn product(self, _: &LaneModulus, _: &mut [u64], _: Option<&[u64]>, _: &mut [u64]) {
-        match self {}
+    pub fn scratch_len(_: &LaneModulus) -> usize {
+        0
     }
 
-    pub fn two_digit_product(self, _: &LaneModulus, _: &mut [u64], _: Option<&[u64]>, _: &mut [u64]) {
+    pub fn product(self, _: &LaneModulus, _: &mut [u64], _: Option<&[u64]>, _: usize, _: &mut [u64]) {
         match self {}
     }
 

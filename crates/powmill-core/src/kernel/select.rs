@@ -31,7 +31,7 @@ impl Selector {
             return ifma.scan_own(out, table, digits);
         }
         match (self.0, digits.len()) {
-            (Some(avx2), 1 | 4 | 8 | 16) if out.len() >= 4 => avx2.scan_own(out, table, digits),
+            (Some(avx2), 1 | 2 | 4 | 8 | 16) if out.len() >= 4 => avx2.scan_own(out, table, digits),
             (_, 1) => one_lane(out, table, digits[0]),
             (_, lanes) => any_lanes(out, table, digits, lanes),
         }

@@ -24,7 +24,7 @@ impl Vector {
     /// Words of scratch space for [`Self::product`].
     pub fn scratch_len(self, modulus: &LaneModulus) -> usize {
         match self {
-            Self::Avx2(_) => 3 * modulus.shape().len() * modulus.lanes(),
+            Self::Avx2(_) => Avx2::scratch_len(modulus),
             Self::Ifma(_) => Ifma::scratch_len(modulus),
         }
     }
@@ -44,10 +44,7 @@ impl Vector {
             (Self::Ifma(ifma), true) => {
                 (0..times).for_each(|_| ifma.two_digit_product(modulus, acc, by, scratch))
             }
-            (Self::Avx2(avx2), false) => (0..times).for_each(|_| avx2.product(modulus, acc, by, scratch)),
-            (Self::Avx2(avx2), true) => {
-                (0..times).for_each(|_| avx2.two_digit_product(modulus, acc, by, scratch))
-            }
+            (Self::Avx2(avx2), _) => avx2.product(modulus, acc, by, times, scratch),
         }
     }
 }

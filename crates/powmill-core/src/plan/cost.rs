@@ -33,13 +33,14 @@ const ROOT_SEARCH_FROM_BITS: usize = 64;
 #[inline]
 pub fn choose_layout(parts: &Parts, bits: usize, backend: Backend, options: &Options) -> Result<Layout> {
     let public = options.is_public(Operand::Modulus);
+    let plain = Layout { spread: options.spread, ..Layout::plain(parts) };
     if parts.odd().len() < 2 * TWO_DIGITS_FROM - 1 || !(public || parts.root_is_declared()) {
-        return Ok(Layout::plain(parts));
+        return Ok(plain);
     }
     if public && bits >= ROOT_SEARCH_FROM_BITS {
         parts.find_root_vartime(Scalar::new(backend), options.stop())?;
     }
-    Ok(Layout::with_root(parts))
+    Ok(Layout { root_words: parts.root().map(Parts::words), ..plain })
 }
 
 /// A ring to run on.
@@ -61,11 +62,26 @@ fn limb_products(len: usize, threshold: usize, schoolbook: fn(u64) -> u64) -> u6
     }
 }
 
-/// A squaring and a multiplication, measured on Zen 5 and scaled by the scalar kernel's times there.
+/// A squaring and a multiplication on one digit. Those of one and two lanes are measured on Zen 5.
+#[inline]
+fn avx2_products(shape: LaneShape, lanes: usize) -> (u64, u64) {
+    let len = shape.len() as u64;
+    let [square, mul] = match lanes {
+        16 => [(1950, 16_000, 20_000), (2500, 14_000, 40_000)],
+        8 => [(1000, 16_000, 20_000), (1250, 14_000, 40_000)],
+        4 => [(630, 16_000, 20_000), (720, 14_000, 40_000)],
+        2 => [(320, 3500, 30_000), (425, 3000, 45_000)],
+        _ => [(162, 2800, 30_000), (217, 2400, 45_000)],
+    }
+    .map(|(quadratic, linear, constant)| (quadratic * len + linear) * len + constant);
+    (square, mul)
+}
+
+/// The same for IFMA, measured on Zen 5 and scaled by the scalar kernel's times there.
 #[inline]
 fn ifma_products(shape: LaneShape, lanes: usize) -> (u64, u64) {
     let len = shape.len() as u64;
-    let (square, mul) = if lanes == 8 {
+    if lanes == 8 {
         (440 * len * len + 1200 * len + 10_000, 580 * len * len + 1400 * len + 15_000)
     } else {
         // A short row waits for its quotient digit, and the longest keep their sum in memory.
@@ -74,8 +90,7 @@ fn ifma_products(shape: LaneShape, lanes: usize) -> (u64, u64) {
             vectors => 1170 * vectors,
         };
         (len * row + 25_000, len * row + 36_000)
-    };
-    if shape.is_two_digit() { (square + mul, mul * 5 / 2) } else { (square, mul) }
+    }
 }
 
 impl Engine {
@@ -130,16 +145,9 @@ impl Engine {
         let Layout { odd_words, low_words, root_words, .. } = self.layout;
         let per_product = if self.backend == Backend::Portable { 750 } else { 390 };
         let (mut square, mut mul) = match self.shape() {
-            Some(shape) if shape.is_unsigned() => ifma_products(shape, self.lanes),
             Some(shape) => {
-                let len = shape.len() as u64;
-                let (square, mul) = match self.lanes {
-                    16 => (1950, 2500),
-                    8 => (1000, 1250),
-                    _ => (630, 720),
-                };
-                let (square, mul) =
-                    (square * len * len + 16_000 * len + 20_000, mul * len * len + 14_000 * len + 40_000);
+                let products = if shape.is_unsigned() { ifma_products } else { avx2_products };
+                let (square, mul) = products(shape, self.lanes);
                 if shape.is_two_digit() { (square + mul, mul * 5 / 2) } else { (square, mul) }
             }
             None => {
@@ -173,10 +181,11 @@ impl Engine {
                 Backend::Ifma | Backend::Avx2 => [70, 130, 400],
                 Backend::Portable | Backend::Adx => [140, 160, 400],
             },
-            spread: if self.backend == Backend::Ifma {
-                25 * self.lanes as u64
-            } else {
-                100 + 45 * self.lanes as u64
+            offer: match (self.backend, self.lanes as u64) {
+                (Backend::Ifma, lanes) => 25 * lanes,
+                // AVX2 has no scan of its own for two lanes.
+                (_, 2) => 900,
+                (_, lanes) => 100 + 45 * lanes,
             },
         }
     }
@@ -192,7 +201,7 @@ pub struct Costs {
     /// Reading a word in a constant-time scan, by where the table lives.
     scan: [u64; 3],
     /// Offering a word of a shared entry to every lane.
-    spread: u64,
+    offer: u64,
 }
 
 /// Picks by where a table of `bytes` bytes lives: the second-level cache, the third, or memory.
@@ -247,7 +256,7 @@ impl Costs {
     pub fn fetch(self, secret: bool, row_len: u64, table_bytes: usize) -> Time {
         let streamed = by_residence(table_bytes, self.scan);
         if secret {
-            let per_word = if self.lanes > 1 { streamed.max(self.spread) } else { streamed };
+            let per_word = if self.lanes > 1 { streamed.max(self.offer) } else { streamed };
             return Time::from(row_len) * Time::from(400 + per_word * self.entry_len) + 25_000;
         }
         let missed = by_residence(table_bytes, [0, 5_000, 30_000]) + streamed * self.entry_len;

@@ -40,7 +40,9 @@ impl<'a> Lanes<'a> {
     ) -> Result<Self> {
         let root = |parts: &'a Parts| parts.root().filter(|_| shape.is_two_digit());
         let bases = moduli.iter().map(|&parts| root(parts).unwrap_or(parts));
-        let bases: Vec<_> = bases.map(|base| (base.odd(), &*base.neg_inverse)).collect();
+        let inverse_words = LaneModulus::inverse_words(shape, lanes);
+        let bases: Vec<_> =
+            bases.map(|base| (base.odd(), base.long_neg_inverse(scalar, inverse_words))).collect();
         let mut ring = Self {
             vector,
             scalar,

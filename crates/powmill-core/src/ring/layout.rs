@@ -10,8 +10,16 @@ use crate::error::{ErrorKind, Result, fail};
 use crate::kernel::{Backend, LaneShape, Scalar, Vector};
 use crate::stop::Stop;
 
-/// From this many words, one value spread across IFMA's vectors beats the scalar kernel.
-const SPREAD_FROM_WORDS: usize = 10;
+/// From this many words, `lanes` values spread across a back end's vectors beat the scalar kernel.
+#[inline]
+fn least_words(lanes: usize, backend: Backend) -> usize {
+    match (lanes, backend) {
+        (1, Backend::Ifma) => 10,
+        (1, _) => 20,
+        (2, Backend::Avx2) => 9,
+        _ => 1,
+    }
+}
 
 /// The public sizes that decide a ring's form. Moduli of one layout can share a vector.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -24,10 +32,12 @@ pub struct Layout {
     pub low_words: usize,
     /// Limbs in the odd part's square root, if the ring has two digits.
     pub root_words: Option<usize>,
+    /// Whether a ring of one lane may leave the scalar kernel for the vectors.
+    pub spread: bool,
 }
 
 impl Layout {
-    /// The layout that ignores any root.
+    /// The layout that ignores any root, and keeps one lane on the scalar kernel.
     #[inline]
     pub fn plain(parts: &Parts) -> Self {
         Self {
@@ -35,13 +45,8 @@ impl Layout {
             odd_words: parts.odd().len(),
             low_words: parts.twos().div_ceil(64),
             root_words: None,
+            spread: false,
         }
-    }
-
-    /// The layout with two digits, if the root is known.
-    #[inline]
-    pub fn with_root(parts: &Parts) -> Self {
-        Self { root_words: parts.root().map(Parts::words), ..Self::plain(parts) }
     }
 
     /// Whether Montgomery's ring serves alone.
@@ -54,7 +59,7 @@ impl Layout {
     #[inline]
     pub fn lane_shape(self, lanes: usize, backend: Backend) -> Option<LaneShape> {
         let words = self.root_words.unwrap_or(self.odd_words);
-        let on_vectors = lanes > 1 || backend == Backend::Ifma && words >= SPREAD_FROM_WORDS;
+        let on_vectors = (lanes > 1 || self.spread) && words >= least_words(lanes, backend);
         if on_vectors { LaneShape::new(backend, words, self.root_words.is_some()) } else { None }
     }
 

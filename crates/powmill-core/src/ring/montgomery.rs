@@ -3,12 +3,9 @@
 //! With `R = 2^(64·len)`, an element is any number below `R` that is congruent to `x·R`. A product is
 //! below `R + m`, so its carry alone decides the one subtraction; only `export` compares.
 
-use alloc::boxed::Box;
-
 use super::{Parts, Ring};
 use crate::error::Result;
 use crate::kernel::{Scalar, Step};
-use crate::natural::inverse::invert_mod_power_of_two;
 use crate::natural::{cyclic, limbs, multiply};
 use crate::secret::Mask;
 use crate::stop::Stop;
@@ -31,13 +28,8 @@ impl<'a> Reducer<'a> {
     #[inline]
     pub fn new(kernel: Scalar, parts: &'a Parts) -> Self {
         let modulus = parts.odd();
-        let compute = || {
-            let mut inverse = invert_mod_power_of_two(kernel, modulus, modulus.len());
-            limbs::negate_if(&mut inverse, Mask::from_bit(1));
-            Box::new(inverse)
-        };
         let long_neg_inverse =
-            (modulus.len() >= SUBQUADRATIC_REDUCTION).then(|| &**parts.long_neg_inverse.get_or_init(compute));
+            (modulus.len() >= SUBQUADRATIC_REDUCTION).then(|| parts.long_neg_inverse(kernel, modulus.len()));
         Self { kernel, modulus, neg_inverse: &parts.neg_inverse, long_neg_inverse }
     }
 

@@ -30,7 +30,7 @@ pub struct Parts {
     inverse: Lazy,
     /// `R²` for the scalar ring and both vector forms, each plain and on two digits.
     r_squared: [[Lazy; 2]; 3],
-    pub(super) long_neg_inverse: Lazy,
+    long_neg_inverse: Lazy,
     pub(super) r: Lazy,
 }
 
@@ -103,6 +103,21 @@ impl Parts {
     #[inline]
     pub fn neg_inverse(&self) -> u64 {
         *self.neg_inverse
+    }
+
+    /// `-1/odd` modulo `2^(64·words)`, for at most a word more than the odd part has.
+    #[inline]
+    pub(super) fn long_neg_inverse(&self, kernel: Scalar, words: usize) -> &[u64] {
+        let compute = || {
+            let mut inverse = invert_mod_power_of_two(kernel, self.odd(), self.odd().len() + 1);
+            limbs::negate_if(&mut inverse, Mask::from_bit(1));
+            Box::new(inverse)
+        };
+        if words == 1 {
+            core::slice::from_ref(&self.neg_inverse)
+        } else {
+            &self.long_neg_inverse.get_or_init(compute)[..words]
+        }
     }
 
     /// The square root of the odd part, if one was declared or has been found.

@@ -35,8 +35,7 @@ fn refuse(reason: String) -> Result<()> {
 
 impl Setup {
     pub(super) fn checked(&self) -> Result<Call<'_>> {
-        // The methods are compared on equal terms, so all run on the scalar kernel.
-        let backend = inside::scalar_backend(inside::check(&self.options)?);
+        let backend = inside::check(&self.options)?;
         self.options.thread_count()?;
         check_method(&self.options)?;
         self.check_arithmetic()?;

@@ -41,7 +41,10 @@ impl Call<'_> {
     /// What the planner is told of `ring`: an engine whose elements are as long, so tables fit the budget.
     pub fn engine_like(&self, ring: &dyn Ring) -> Engine {
         let (words, odd_words) = (ring.value_len(), ring.entry_len());
-        Engine::scalar(Layout { words, odd_words, low_words: 0, root_words: None }, self.backend)
+        Engine::scalar(
+            Layout { words, odd_words, low_words: 0, root_words: None, spread: false },
+            self.backend,
+        )
     }
 
     /// A number of the modulus's length that is congruent to the base, or to its inverse.

@@ -68,7 +68,8 @@ impl<'a> Bench<'a> {
 
     /// One thread, every operand secret, and the run's cancellation.
     pub fn options(&self) -> Options {
-        let options = Options::new().backend(self.backend).threads(1);
+        // The papers' methods run on the scalar kernel, so whatever they are compared with does too.
+        let options = powmill_core::inside::on_scalar_kernel(Options::new().threads(1));
         match self.settings.cancel.clone() {
             Some(cancelled) => options.cancel_when(move || cancelled()),
             None => options,

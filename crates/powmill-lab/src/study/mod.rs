@@ -87,7 +87,7 @@ pub fn run(name: &str, folder: impl AsRef<Path>, settings: &Settings) -> Result<
             format!("there is no study called {name:?}; use all, {names}"),
         );
     }
-    let backend = powmill_core::inside::scalar_backend(Backend::current()?);
+    let backend = Backend::current()?;
     let folder = Folder::prepare(folder.as_ref())?;
     let mut report = Report::new(name, settings, backend);
 

@@ -26,23 +26,25 @@ fn every_row_count_with_every_kind_of_sharing() {
 
 #[test]
 fn lanes_serve_every_kind_of_sharing_and_leftovers_take_the_faster_kernel() {
-    if !has_lanes() {
-        return;
-    }
-    let backends = |rows: usize, shared: [bool; 3], options: Options| {
-        let (options, plans) = observed(options.backend(Backend::Avx2).threads(1));
-        run_batch(&random_cases(&mut Inputs::new(21), rows, 2048), shared, &options);
-        plans.lock().unwrap().iter().map(|plan| plan.backend() == Backend::Avx2).collect::<Vec<_>>()
-    };
-    for sharing in 0..8 {
-        for options in [Options::new(), Options::new().vartime()] {
-            let uses_lanes = backends(32, [0, 1, 2].map(|bit| sharing >> bit & 1 == 1), options);
-            assert!(!uses_lanes.is_empty() && uses_lanes.iter().all(|&lanes| lanes), "{sharing}");
+    for backend in backends().into_iter().filter(|backend| matches!(backend, Backend::Avx2 | Backend::Ifma)) {
+        let in_lanes = |rows: usize, shared: [bool; 3], options: Options| {
+            let (options, plans) = observed(options.backend(backend).threads(1));
+            run_batch(&random_cases(&mut Inputs::new(21), rows, 2048), shared, &options);
+            let plans = plans.lock().unwrap();
+            assert!(plans.iter().all(|plan| plan.backend() == backend));
+            plans.iter().map(|plan| plan.to_string().contains(" lanes")).collect::<Vec<_>>()
+        };
+        for sharing in 0..8 {
+            for options in [Options::new(), Options::new().vartime()] {
+                let uses_lanes = in_lanes(32, [0, 1, 2].map(|bit| sharing >> bit & 1 == 1), options);
+                assert!(!uses_lanes.is_empty() && uses_lanes.iter().all(|&lanes| lanes), "{sharing}");
+            }
         }
+        assert_eq!(in_lanes(1, NONE_SHARED, Options::new()), [false]);
+        assert_eq!(in_lanes(2, NONE_SHARED, Options::new()), [true]);
+        assert_eq!(in_lanes(15, NONE_SHARED, Options::new()), [true]);
+        assert_eq!(in_lanes(17, NONE_SHARED, Options::new()), [true, false]);
     }
-    assert_eq!(backends(1, NONE_SHARED, Options::new()), [false]);
-    assert_eq!(backends(15, NONE_SHARED, Options::new()), [true]);
-    assert_eq!(backends(17, NONE_SHARED, Options::new()), [true, false]);
 }
 
 #[test]

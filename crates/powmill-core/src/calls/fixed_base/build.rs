@@ -19,7 +19,7 @@ use crate::pow::fixed_base::AnyScheme;
 use crate::pow::fixed_base::periodic::{Periodic, find_period_vartime};
 use crate::pow::product::Work;
 use crate::ring::lookup::Lookup;
-use crate::ring::new_element;
+use crate::ring::{Layout, new_element};
 use crate::threads;
 
 /// The powers that a table is planned for when the caller gives no number.
@@ -60,10 +60,9 @@ impl Subject {
         Demand::new(engine, self.bits, options.uses.unwrap_or(DEFAULT_USES).max(1), options.calls, options)
     }
 
-    /// Its engine, without a back end that would lengthen the entries of one lane.
+    /// Its engine on the scalar kernel, whose entries are the shortest.
     fn compact(&self) -> Engine {
-        let backend = if self.engine.spreads() { Backend::Avx2.or_next_best() } else { self.engine.backend };
-        Engine { backend, ..self.engine }
+        Engine { layout: Layout { spread: false, ..self.engine.layout }, ..self.engine }
     }
 
     /// The quickest way to keep `scheme` within the budget, if need be on a slower engine.
@@ -101,7 +100,6 @@ impl FixedBase {
             None => subject.choose(&demand.for_any_backend(), options),
         };
         let scheme = scheme.or_else(|error| match error.kind() {
-            // The scalar kernel's entries are the shortest.
             ErrorKind::OutOfMemory => subject.choose(&subject.demand(subject.compact(), options), options),
             _ => Err(error),
         });

@@ -1,7 +1,7 @@
 //! Montgomery products on vector lanes, a column of limb products at a time.
 //!
 //! # Range
-//! A number is `N` signed limbs of `W` bits, each at most `2^(W-1)` in size, and `R = 2^(N·W)`. The
+//! A number is `N` signed limbs of `W` bits, each at most `2^(W-1)` in size (but see [`super::halves`]), and `R = 2^(N·W)`. The
 //! quotient's digits are signed too, so `|q| ≤ (1 + 2^(1-W))·R/2` and a result is at most
 //! `|terms|/R + (1 + 2^(1-W))·m/2` in size. With `R > 4m` for one product of values within `±m`, or
 //! `R > 8m` for two, that is again within `±m`: no product ends with a subtraction.

@@ -5,8 +5,10 @@
 
 mod channels;
 mod columns;
+mod halves;
 mod rounding;
 mod scan;
+mod spread;
 mod sums;
 #[cfg(test)]
 mod tests;
@@ -27,8 +29,50 @@ impl Avx2 {
         backend.uses(Backend::Avx2).then_some(Self(()))
     }
 
+    /// Words of scratch space for [`Self::product`].
+    pub fn scratch_len(modulus: &LaneModulus) -> usize {
+        let words = modulus.shape().len() * modulus.lanes();
+        if modulus.lanes() < 4 { spread::scratch_len(words) } else { 3 * words }
+    }
+
+    /// See [`Vector::product`](super::Vector::product).
+    #[inline]
+    pub fn product(
+        self,
+        modulus: &LaneModulus,
+        acc: &mut [u64],
+        by: Option<&[u64]>,
+        times: usize,
+        scratch: &mut [u64],
+    ) {
+        let shape = modulus.shape();
+        assert!(!shape.is_unsigned());
+        debug_assert!(shape.holds(acc) && shape.holds(by.unwrap_or(&[])));
+        match modulus.lanes() {
+            // SAFETY: the CPU has the features; the function checks the lengths.
+            1 => rounding::in_default_mode(|| unsafe {
+                spread::product::<1>(modulus, acc, by, times, scratch)
+            }),
+            // SAFETY: the same.
+            2 => rounding::in_default_mode(|| unsafe {
+                spread::product::<2>(modulus, acc, by, times, scratch)
+            }),
+            _ if shape.is_two_digit() => {
+                (0..times).for_each(|_| self.two_digit_product(modulus, acc, by, scratch))
+            }
+            _ => (0..times).for_each(|_| self.one_digit_product(modulus, acc, by, scratch)),
+        }
+        debug_assert!(shape.holds(acc));
+    }
+
     /// `acc = acc·by / R`, or `acc² / R`. `scratch` has room for one operand.
-    pub fn product(self, modulus: &LaneModulus, acc: &mut [u64], by: Option<&[u64]>, scratch: &mut [u64]) {
+    fn one_digit_product(
+        self,
+        modulus: &LaneModulus,
+        acc: &mut [u64],
+        by: Option<&[u64]>,
+        scratch: &mut [u64],
+    ) {
         let by = by.map(|by| operand(modulus, by));
         let out = operand_mut(modulus, acc);
         let quotient = scratch[..modulus.shape().len() * modulus.lanes()].as_mut_ptr().cast();
@@ -39,20 +83,13 @@ impl Avx2 {
                 Some(by) => run::<PRODUCT>(modulus, out, &[out, by], quotient),
             }
         }
-        debug_assert!(modulus.shape().holds(acc));
     }
 
     /// The same modulo the square of `root`, on two digits: `acc` and `by` are each two operands, for
     /// `low + high·root`. `scratch` has room for three operands.
     ///
     /// If `x0·y0 + q·n = t·R`, then `x·y/R` is `t + n·((x0·y1 + x1·y0 - q)/R)` modulo `n²`.
-    pub fn two_digit_product(
-        self,
-        root: &LaneModulus,
-        acc: &mut [u64],
-        by: Option<&[u64]>,
-        scratch: &mut [u64],
-    ) {
+    fn two_digit_product(self, root: &LaneModulus, acc: &mut [u64], by: Option<&[u64]>, scratch: &mut [u64]) {
         assert!(root.shape().is_two_digit());
         let len = acc.len() / 2;
         let by = by.map(|by| by.split_at(len)).map(|(low, high)| (operand(root, low), operand(root, high)));
@@ -71,7 +108,6 @@ impl Avx2 {
             }
         }
         low.copy_from_slice(&scratch[..len]);
-        debug_assert!(root.shape().holds(acc));
     }
 
     /// See [`WordChannels::step`](super::channels::WordChannels::step); `first` counts groups.
@@ -127,8 +163,7 @@ impl Avx2 {
 }
 
 fn operand(modulus: &LaneModulus, words: &[u64]) -> *const f64 {
-    assert!(!modulus.shape().is_unsigned() && words.len() == modulus.shape().len() * modulus.lanes());
-    debug_assert!(modulus.shape().holds(words));
+    assert_eq!(words.len(), modulus.shape().len() * modulus.lanes());
     words.as_ptr().cast()
 }
 
@@ -177,6 +212,6 @@ unsafe fn run<const TERMS: u8>(
         8 => choose::<2, TERMS>(shared, halved),
         _ => choose::<1, TERMS>(shared, halved),
     };
-    // SAFETY: see above; a `LaneModulus` has 4, 8 or 16 lanes and the words that `Job` asks for.
+    // SAFETY: see above; this `LaneModulus` has 4, 8 or 16 lanes and the words that `Job` asks for.
     rounding::in_default_mode(|| unsafe { kernel(&job) });
 }

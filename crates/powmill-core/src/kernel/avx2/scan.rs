@@ -22,7 +22,7 @@ fn store(words: &mut [u64; 4], vector: __m256i) {
 #[inline]
 #[target_feature(enable = "avx2")]
 fn digit_vectors<const VECTORS: usize>(digits: &[u32]) -> [__m256i; VECTORS] {
-    let digit = |lane: usize| u64::from(digits[if digits.len() == 1 { 0 } else { lane }]);
+    let digit = |lane: usize| u64::from(digits[lane & (digits.len() - 1)]);
     core::array::from_fn(|vector| load(&core::array::from_fn(|lane| digit(4 * vector + lane))))
 }
 
@@ -62,7 +62,7 @@ fn own_block<const VECTORS: usize, const COUNT: usize>(
 }
 
 /// Each lane takes its own words from the element that its digit names. `out` has at least
-/// `4·VECTORS` words, and there is one digit or one for each of `4·VECTORS` lanes.
+/// `4·VECTORS` words, and there are one or two digits, or one for each of `4·VECTORS` lanes.
 #[target_feature(enable = "avx2")]
 pub fn own<const VECTORS: usize>(out: &mut [u64], table: &[u64], digits: &[u32]) {
     let (digits, len) = (digit_vectors::<VECTORS>(digits), out.len());

@@ -6,8 +6,10 @@ use powmill_testkit::{BigInt, Inputs, report_skipped};
 
 use super::rounding::{read_mode, write_mode};
 use super::*;
-use crate::kernel::{LaneShape, lane_counts};
-use crate::natural::limbs::invert_word;
+use crate::kernel::{LaneShape, Scalar, lane_counts};
+use crate::natural::inverse::invert_mod_power_of_two;
+use crate::natural::limbs::negate_if;
+use crate::secret::Mask;
 
 fn kernel() -> Option<Avx2> {
     Avx2::new(Backend::Avx2).or_else(|| {
@@ -29,6 +31,7 @@ fn extreme(inputs: &mut Inputs, shape: LaneShape, bits: usize, pattern: usize) -
         let slack = if pattern.is_multiple_of(2) { 0 } else { inputs.below(1 << (width / 2)) as i64 };
         let size = match (bits - 1).saturating_sub(i * width).min(width) {
             0 => 0,
+            room if room == width && pattern % 4 == 2 => (1 << (width - 1)) + (1 << (53 - width)),
             room => ((1 << (room - 1)) - slack).max(0),
         };
         if negative { -size } else { size }
@@ -49,8 +52,14 @@ fn check(kernel: Avx2, words: usize, two_digit: bool, lanes: usize, shared: bool
         })
         .collect();
     let limbs: Vec<Vec<u64>> = moduli.iter().map(|modulus| modulus.to_u64_digits().1).collect();
-    let inverses: Vec<u64> = limbs.iter().map(|limbs| invert_word(limbs[0]).wrapping_neg()).collect();
-    let with_inverses: Vec<_> = limbs.iter().map(Vec::as_slice).zip(&inverses).collect();
+    let neg_inverse = |limbs: &Vec<u64>| {
+        let mut inverse = invert_mod_power_of_two(Scalar::current(), limbs, words + 1);
+        negate_if(&mut inverse, Mask::from_bit(1));
+        inverse
+    };
+    let inverses: Vec<_> = limbs.iter().map(neg_inverse).collect();
+    let with_inverses: Vec<_> =
+        limbs.iter().map(Vec::as_slice).zip(inverses.iter().map(|inverse| &**inverse)).collect();
     let modulus = LaneModulus::new(shape, lanes, &with_inverses);
 
     let mut operand = |offset: usize| {
@@ -68,9 +77,9 @@ fn check(kernel: Avx2, words: usize, two_digit: bool, lanes: usize, shared: bool
     };
     let (a, b) = (operand(0), operand(1));
     for by in [None, Some(&b[..])] {
-        let (mut out, mut scratch) = (a.clone(), alloc::vec![0; 3 * len * lanes]);
-        let product = if two_digit { Avx2::two_digit_product } else { Avx2::product };
-        product(kernel, &modulus, &mut out, by, &mut scratch);
+        // Stale words must not matter.
+        let (mut out, mut scratch) = (a.clone(), alloc::vec![u64::MAX; Avx2::scratch_len(&modulus)]);
+        kernel.product(&modulus, &mut out, by, 1, &mut scratch);
         for lane in 0..lanes {
             let n = &moduli[lane % moduli.len()];
             let digits = |element: &[u64]| -> Vec<BigInt> {
@@ -104,7 +113,9 @@ fn limbs_at_their_bounds_stay_exact() {
         for words in (1..=LaneShape::max_words(Backend::Avx2))
             .filter(|&words| words <= 17 || width(words) != width(words + 1))
         {
-            for &lanes in lane_counts(Backend::Avx2) {
+            for &lanes in
+                lane_counts(Backend::Avx2).iter().chain(&[1]).filter(|&&lanes| lanes >= 4 || words >= 6)
+            {
                 check(kernel, words, two_digit, lanes, true);
                 check(kernel, words, two_digit, lanes, false);
             }
@@ -121,9 +132,9 @@ fn a_changed_rounding_mode_changes_no_result_and_is_kept() {
 
     let Some(_) = kernel() else { return };
     let mut inputs = Inputs::new(1);
-    let modulus = Modulus::new(Natural::from_limbs(&inputs.odd(1024).to_u64_digits())).unwrap();
+    let modulus = Modulus::new(Natural::from_limbs(&inputs.odd(2048).to_u64_digits())).unwrap();
     let operands: Vec<_> =
-        (0..16).map(|_| [16, 2].map(|words| Natural::from_limbs(&inputs.limbs(words)))).collect();
+        (0..19).map(|_| [32, 2].map(|words| Natural::from_limbs(&inputs.limbs(words)))).collect();
     let rows: Vec<_> = operands.iter().map(|[base, exp]| Row::new(base, exp, &modulus)).collect();
     let expected: Vec<_> = operands.iter().map(|[base, exp]| modulus.pow(base, exp).unwrap()).collect();
     let default = read_mode();

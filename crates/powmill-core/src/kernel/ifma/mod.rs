@@ -181,7 +181,9 @@ impl Ifma {
         debug_assert!(modulus.shape().holds(acc));
     }
 
-    /// One product modulo the square of `root`, as in [`Avx2::two_digit_product`](super::Avx2::two_digit_product).
+    /// One product modulo the square of `root`, on two digits: `acc` and `by` are each `low + high·root`.
+    ///
+    /// If `x0·y0 + q·n = t·R`, then `x·y/R` is `t + n·((x0·y1 + x1·y0 - q)/R)` modulo `n²`.
     pub fn two_digit_product(
         self,
         root: &LaneModulus,

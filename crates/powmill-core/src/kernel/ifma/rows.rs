@@ -144,7 +144,10 @@ impl<const COUNT: usize, const WHOLE: bool> Job for Rows<'_, COUNT, WHOLE> {
         let (memory, mut room) = room[to_line..].as_chunks_mut().0.split_at_mut(count);
         // The last row reads one limb past the end of the first factors.
         let a = padded(v, &mut room, acc, count + 1);
-        let by = if let Some(by) = by { Some(&*padded(v, &mut room, by, count)) } else { None };
+        let by = by.map(
+            #[inline(always)]
+            |by| &*padded(v, &mut room, by, count),
+        );
         let plus = match plus {
             Some((c, d)) if WHOLE => {
                 Some((padded(v, &mut room, c, count + 1), padded(v, &mut room, d, count)))

@@ -24,7 +24,7 @@ fn extreme(inputs: &mut Inputs, bits: usize, pattern: usize) -> BigInt {
     let mut kind = pattern % 4;
     let limbs = (0..bits.div_ceil(52)).fold(BigInt::ZERO, |sum, _| {
         if !pattern.is_multiple_of(3) && inputs.below(6) == 0 {
-            kind = inputs.below(4) as usize;
+            kind = inputs.below(4);
         }
         (sum << 52) + [LIMB, 0, LIMB - 1, inputs.word() & LIMB][kind]
     });
@@ -59,7 +59,7 @@ fn check(kernels: &[Ifma], words: usize, two_digit: bool, lanes: usize, seed: us
         .collect();
     let limbs: Vec<Vec<u64>> = moduli.iter().map(|modulus| modulus.to_u64_digits().1).collect();
     let words_inverses: Vec<u64> = limbs.iter().map(|limbs| invert_word(limbs[0]).wrapping_neg()).collect();
-    let with_inverses: Vec<_> = limbs.iter().map(Vec::as_slice).zip(&words_inverses).collect();
+    let with_inverses: Vec<_> = limbs.iter().map(Vec::as_slice).zip(words_inverses.chunks(1)).collect();
     let modulus = LaneModulus::new(shape, lanes, &with_inverses);
     let inverses: Vec<BigInt> = moduli.iter().map(|m| neg_inverse(m, shape.bits())).collect();
 
@@ -117,7 +117,7 @@ fn carries_ripple_through_every_limb_of_their_own_lane() {
         let shape = LaneShape::new(Backend::Ifma, words, false).unwrap();
         let m = BigInt::from(Inputs::new(words as u64).odd(64 * words));
         let limbs = m.to_u64_digits().1;
-        let modulus = LaneModulus::new(shape, lanes, &[(&limbs, &invert_word(limbs[0]).wrapping_neg())]);
+        let modulus = LaneModulus::new(shape, lanes, &[(&limbs, &[invert_word(limbs[0]).wrapping_neg()])]);
         let (one, inverse) = ((BigInt::from(1) << shape.bits()) % &m, neg_inverse(&m, shape.bits()));
         for top in (52..64 * words - 1).step_by(52 * (words / 16).max(1)) {
             let value = |lane: usize| (BigInt::from(1) << top) - lane % 2;
