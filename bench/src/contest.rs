@@ -2,6 +2,7 @@
 
 use crate::Result;
 use crate::case::{Mode, Source};
+use crate::limit::Work;
 use crate::ours::Context;
 use crate::peers::{gmp, openssl};
 use crate::race::{Contender, Entry, Share, race};
@@ -19,7 +20,7 @@ impl Columns {
     pub fn start(self, report: &mut Report, title: &str, note: &str) -> Self {
         let mut names = vec!["", "powmill"];
         names.extend(self.new_modulus.then_some("new modulus"));
-        names.extend(["GMP", "OpenSSL"].into_iter().chain(self.reference).chain(["ratio"]));
+        names.extend(["GMP", "OpenSSL"].into_iter().chain(self.reference).chain(["of limit", "ratio"]));
         report.table(title, note, &names);
         self
     }
@@ -37,6 +38,8 @@ pub struct Contest {
     pub gmp: Contender,
     pub openssl: Option<Contender>,
     pub reference: Option<Contender>,
+    /// The products in one result, if they are known.
+    pub work: Option<Work>,
 }
 
 impl Contest {
@@ -46,6 +49,7 @@ impl Contest {
         let openssl = is_odd.then(|| openssl::powers(mode, source.modulus.as_ref()));
         let sample = source.cases_per_turn().max((count / 8).clamp(count.min(4), 200));
         Self {
+            work: Some(Work::power(source.bits, source.exp_bits, mode)),
             source,
             count,
             sample,
@@ -96,6 +100,7 @@ impl Contest {
         cells.extend(columns.new_modulus.then(|| time(new.as_ref())));
         cells.extend([time(Some(&gmp)), time(openssl.as_ref())]);
         cells.extend(columns.reference.map(|_| time(reference.as_ref())));
+        cells.push(self.work.map_or(Ok(String::new()), |work| work.share(ours.time()))?);
         cells.push(report::ratio(ratio));
         report.row(label, &cells, target.map(|target| Verdict::at_least(ratio, target)))
     }

@@ -3,6 +3,7 @@
 use powmill::Backend;
 
 use crate::Result;
+use crate::limit::rate;
 use crate::peers::{gmp, openssl};
 
 const READING: &str = "\
@@ -11,13 +12,23 @@ The contenders take turns on the same seeded inputs, which are new in every roun
 A ratio is the median over the rounds of a peer's time over powmill's, for the peer that gives the smaller one.
 GMP keeps no context, so it is compared with \"new modulus\", which includes making the `Modulus`, where there is
 such a figure. OpenSSL and powmill are compared with their contexts prepared. The peers' calls are `mpz_powm_sec` and
-`BN_mod_exp_mont_consttime` in constant time, and otherwise `mpz_powm` and `BN_mod_exp_mont`.";
+`BN_mod_exp_mont_consttime` in constant time, and otherwise `mpz_powm` and `BN_mod_exp_mont`.
+
+\"Of limit\" is the least time that the row's schoolbook products could take, over powmill's time. That least time
+assumes the best window, no other work, and the rate of a bare loop of the back end's inner step, measured after the row.
+Karatsuba's method can pass it.";
 
 pub fn describe(quick: bool) -> Result<String> {
     let facts = [
         ("CPU", format!("{}, {} cores", cpu_name(), cores())),
         ("features", features().join(", ")),
         ("back end", Backend::current()?.to_string()),
+        (
+            "its multiplier",
+            rate()?.map_or("not measured".into(), |rate| {
+                format!("{:.0} product bits² a nanosecond", rate / 1e9)
+            }),
+        ),
         ("peers", format!("GMP {}, OpenSSL {}", gmp::version(), openssl::version())),
         ("for reference", ["crypto-bigint", "num-bigint"].map(locked_version).join(", ")),
     ];

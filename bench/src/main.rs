@@ -3,6 +3,7 @@
 mod case;
 mod command;
 mod contest;
+mod limit;
 mod machine;
 mod ours;
 mod peers;

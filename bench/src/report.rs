@@ -30,7 +30,7 @@ pub struct Verdict {
 
 impl Verdict {
     pub fn at_least(ratio: f64, target: f64) -> Self {
-        Self { target: format!("{target:.1}"), met: ratio >= target }
+        Self { target: format!("{target:?}"), met: ratio >= target }
     }
 }
 

@@ -20,8 +20,8 @@ AVX-512 IFMA. It is no part of the ratio.";
     let columns = Columns { new_modulus: true, reference: Some("OpenSSL x2") };
     columns.start(report, "Batches, constant-time", note);
 
-    let full = SIZES.map(|bits| (bits, ROWS, Some(1.8)));
-    for (bits, rows, target) in full.into_iter().chain([(2048, 4, None), (2048, 8, None)]) {
+    let full = SIZES.map(|bits| (bits, ROWS, Some(if bits < 1024 { 1.8 } else { 2.5 })));
+    for (bits, rows, target) in full.into_iter().chain([(2048, 4, Some(1.4)), (2048, 8, Some(1.8))]) {
         let label = format!("{bits}/{bits}, {rows} rows, one modulus");
         if report.wants(&label) {
             let mut source = Source::new(bits, bits);
@@ -38,7 +38,12 @@ AVX-512 IFMA. It is no part of the ratio.";
             let source = Source { modulus: None, ..Source::new(bits, bits) };
             let contest = Contest::new(source, MODE, ROWS, ours::batch_of_moduli(ours::options(MODE)));
             let reference = Some(openssl::paired_powers(None));
-            Contest { reference, ..contest }.run(report, columns, &label, Some(1.6))?;
+            Contest { reference, ..contest }.run(
+                report,
+                columns,
+                &label,
+                Some(if bits < 1024 { 1.6 } else { 2.5 }),
+            )?;
         }
     }
     Ok(())

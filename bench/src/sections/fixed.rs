@@ -8,6 +8,7 @@ use powmill_testkit::BigUint;
 
 use crate::case::{Case, Mode, Source};
 use crate::contest::{Columns, Contest};
+use crate::limit::Work;
 use crate::ours::{self, column, turn};
 use crate::race::{Contender, Turn, timed};
 use crate::report::Report;
@@ -33,19 +34,25 @@ pub fn run(report: &mut Report) -> Result<()> {
         if report.wants(&label) {
             let mut source = Source::fixed_base(bits, exp_bits);
             let count = if batched { BATCH_ROWS } else { 16 * source.cases_per_turn() };
-            let ours = from_table(&source.case(), exp_bits, mode, batched)?;
-            Contest::new(source, mode, count, ours).run(report, columns, &label, Some(target))?;
+            let (ours, work) = from_table(&source.case(), exp_bits, mode, batched)?;
+            Contest { work: Some(work), ..Contest::new(source, mode, count, ours) }.run(
+                report,
+                columns,
+                &label,
+                Some(target),
+            )?;
         }
     }
     Ok(())
 }
 
-fn from_table(case: &Case, exp_bits: usize, mode: Mode, batched: bool) -> Result<Contender> {
+fn from_table(case: &Case, exp_bits: usize, mode: Mode, batched: bool) -> Result<(Contender, Work)> {
     let options = ours::options(mode).memory(64 << 20);
     let options = if batched { options.batch_calls() } else { options.single_calls() };
     let modulus = Modulus::new(Natural::from(&case.modulus))?;
     let table = FixedBase::new(&Natural::from(&case.base), &modulus, exp_bits, &options)?;
-    Ok(Box::new(move |cases| {
+    let work = Work::planned(case.modulus.bits() as usize, table.plan());
+    let ours: Contender = Box::new(move |cases| {
         let exps = column(cases, |case| &case.exp);
         turn(cases.len(), |results| {
             let powers = if batched {
@@ -56,7 +63,8 @@ fn from_table(case: &Case, exp_bits: usize, mode: Mode, batched: bool) -> Result
             powers.into_iter().try_for_each(|power| power.map(|power| results.push(power)))?;
             Ok(())
         })
-    }))
+    });
+    Ok((ours, work))
 }
 
 pub fn run_command(report: &mut Report) -> Result<()> {
@@ -70,7 +78,7 @@ includes building the table, which the peers' figures have no counterpart of.";
     }
     let ours = through_command(command::build()?);
     let contest = Contest::new(Source::fixed_base(4096, 256), Mode::VariableTime, COMMAND_ROWS, ours);
-    contest.run(report, columns, &label, Some(12.0))
+    Contest { work: None, ..contest }.run(report, columns, &label, Some(12.0))
 }
 
 fn through_command(executable: PathBuf) -> Contender {

@@ -3,31 +3,34 @@
 use crate::Result;
 use crate::case::{MODES, Mode, Source};
 use crate::contest::{Columns, Contest};
+use crate::limit::Work;
 use crate::ours::{self, Context};
 use crate::peers::reference;
 use crate::report::Report;
 
-/// The sizes with no target show whether speed falls off between round ones.
-const SIZES: [(usize, Option<f64>); 14] = [
-    (64, Some(1.0)),
-    (256, Some(1.0)),
-    (512, Some(1.0)),
-    (1024, Some(1.0)),
-    (1536, Some(1.0)),
-    (2047, None),
-    (2048, Some(1.0)),
-    (3071, None),
-    (3072, Some(1.0)),
-    (4096, Some(1.0)),
-    (6143, Some(1.0)),
-    (7680, None),
-    (8192, Some(0.9)),
-    (15_360, Some(0.7)),
+/// With their targets in constant and in variable time. The odd sizes show whether speed falls off between round ones.
+const SIZES: [(usize, [f64; 2]); 14] = [
+    (64, [1.3; 2]),
+    (256, [1.3; 2]),
+    (512, [1.0; 2]),
+    (1024, [1.15; 2]),
+    (1536, [1.15; 2]),
+    (2047, [1.15; 2]),
+    (2048, [1.15; 2]),
+    (3071, [1.15; 2]),
+    (3072, [1.15; 2]),
+    (4096, [1.15; 2]),
+    (6143, [1.3, 1.1]),
+    (7680, [1.3, 1.1]),
+    (8192, [1.3, 1.1]),
+    (15_360, [1.3, 1.1]),
 ];
 
 pub fn run(report: &mut Report) -> Result<()> {
     for mode in MODES {
-        let full_size = |(bits, target)| (format!("{bits}/{bits}"), Source::new(bits, bits), target);
+        let full_size = |(bits, targets): (usize, [f64; 2])| {
+            (format!("{bits}/{bits}"), Source::new(bits, bits), Some(targets[mode as usize]))
+        };
         let mut rows = Vec::from(SIZES.map(full_size));
         let (reference, note) = match mode {
             Mode::ConstantTime => ("crypto-bigint", "Base, exponent and modulus are all secret."),
@@ -68,6 +71,7 @@ fn contest(mut source: Source, mode: Mode) -> Result<Contest> {
         Mode::VariableTime => reference::num_bigint(),
     };
     let ours = |context| ours::powers(context, ours::options(mode));
+    let fermat = source.exp.as_ref().map(|_| Work::operations(source.bits, 16.0, 1.0));
     let contest = Contest::in_both_contexts(source, mode, count, Context::new(&modulus), ours)?;
-    Ok(Contest { reference: Some(reference), ..contest })
+    Ok(Contest { reference: Some(reference), work: fermat.or(contest.work), ..contest })
 }

@@ -5,6 +5,7 @@ use powmill::Modulus;
 use crate::Result;
 use crate::case::{MODES, Source};
 use crate::contest::{Columns, Contest};
+use crate::limit::Work;
 use crate::ours::{self, Context};
 use crate::report::Report;
 
@@ -25,7 +26,8 @@ pub fn run(report: &mut Report) -> Result<()> {
                 _ => ours::batches(context, ours::options(mode), rows),
             };
             let context = Context::New(root.into(), Modulus::square_of);
-            Contest::in_both_contexts(source, mode, rows, context, ours)?.run(
+            let contest = Contest::in_both_contexts(source, mode, rows, context, ours)?;
+            Contest { work: Some(Work::two_digit_power(4096, 2048, mode)), ..contest }.run(
                 report,
                 columns,
                 &label,

@@ -6,7 +6,8 @@ use powmill_crypto::rsa::SignatureScheme;
 
 use self::work::{Keys, Operation, ROWS, Work};
 use crate::Result;
-use crate::case::Source;
+use crate::case::{Mode, Source};
+use crate::limit;
 use crate::race::{Entry, Share, race};
 use crate::report::{Report, Verdict, microseconds, ratio};
 
@@ -18,7 +19,7 @@ const NOTE: &str = "Both get the same key and a SHA-256 digest, and both blind a
 
 pub fn run(report: &mut Report) -> Result<()> {
     let (pkcs1, pss) = (SignatureScheme::Pkcs1v15, SignatureScheme::default());
-    report.table("RSA", NOTE, &["", "powmill", "OpenSSL", "ratio"]);
+    report.table("RSA", NOTE, &["", "powmill", "OpenSSL", "of limit", "ratio"]);
     for bits in [2048, 3072, 4096] {
         let mut operations = vec![
             ("sign", Operation::Sign(pkcs1), [1.1, 2.2]),
@@ -42,7 +43,16 @@ pub fn run(report: &mut Report) -> Result<()> {
                 let mut peer = Entry::new("OpenSSL", work.openssl()?, Share::Sample(ROWS / 2));
                 run_race(report, &label, &mut [&mut ours, &mut peer])?;
                 let speed = ours.speed_over(&peer);
-                let cells = [microseconds(ours.time()), microseconds(peer.time()), ratio(speed)];
+                let products = match operation {
+                    Operation::Verify(_) => limit::Work::operations(bits, 16.0, 1.0),
+                    _ => limit::Work::power(bits / 2, bits / 2, Mode::ConstantTime).times(2),
+                };
+                let cells = [
+                    microseconds(ours.time()),
+                    microseconds(peer.time()),
+                    products.share(ours.time())?,
+                    ratio(speed),
+                ];
                 report.row(&label, &cells, (target > 0.0).then(|| Verdict::at_least(speed, target)))?;
             }
         }

@@ -20,10 +20,6 @@ pub fn backends() -> Vec<Backend> {
     Backend::ALL.iter().copied().filter(runs).collect()
 }
 
-pub fn has_lanes() -> bool {
-    backends().contains(&Backend::Avx2)
-}
-
 /// One thread on each back end, with every operand secret.
 pub fn secret_modes() -> Vec<Options> {
     backends().into_iter().map(|backend| Options::new().backend(backend).threads(1)).collect()
