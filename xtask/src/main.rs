@@ -2,6 +2,7 @@
 
 mod adx;
 mod c;
+mod cross;
 mod faults;
 mod fuzz;
 mod licences;
@@ -23,6 +24,7 @@ const USAGE: &str = "usage: cargo xtask COMMAND
   fuzz [TARGET]...  fuzz the readers and the back ends, for 600 seconds each or --seconds N
   pytest [ARGS]     build the Python wheel and run its tests alone
   wheel             build the wheel for release and install it in target/python/venv
+  cross [NAME]...   test or build for other CPUs and systems
   licences          check that every shipped dependency is permissively licensed
   install           install the C library; takes --prefix DIR, --libdir DIR and DESTDIR
   test-c            run C and C++ programs against an installed copy, under Valgrind
@@ -45,6 +47,7 @@ fn main() -> ExitCode {
         ["fuzz", ref rest @ ..] => fuzz::run(rest),
         ["pytest", ref rest @ ..] => python::test(rest),
         ["wheel"] => python::install("release").map(drop),
+        ["cross", ref rest @ ..] => cross::run(rest),
         ["licences"] => licences::run(),
         ["install", ref rest @ ..] => c::install(rest),
         ["test-c"] => c::test(),

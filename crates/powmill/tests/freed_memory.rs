@@ -73,6 +73,7 @@ fn every_call(words: usize) {
 }
 
 #[test]
+#[cfg_attr(target_family = "wasm", ignore = "needs a temporary folder")]
 fn freed_memory_holds_no_secret_and_buckets_keep_to_the_budget() {
     assert_eq!(MARK.wrapping_mul(NEG_INVERSE), u64::MAX);
     for words in [1, 4, 12] {

@@ -18,7 +18,7 @@ fn both_directions_stop_when_asked() {
     check_cancellation(3, &|ring, acc, scratch, stop| pow_rtl(ring, acc, &LONG_RUNS, scratch, stop));
 }
 
-#[cfg(feature = "parallel")]
+#[cfg(all(feature = "parallel", not(target_family = "wasm")))]
 mod parallel {
     use std::panic::{AssertUnwindSafe, catch_unwind};
     use std::sync::atomic::{AtomicU32, Ordering::Relaxed};

@@ -101,6 +101,7 @@ fn a_known_order_reduces_exponents_and_is_checked() {
 }
 
 #[test]
+#[cfg_attr(target_family = "wasm", ignore = "needs threads")]
 fn one_long_exponent_is_split_across_threads() {
     let mut inputs = Inputs::new(32);
     let (value, exps) = (inputs.odd(1024), [inputs.bits(6000).into(), inputs.bits(9).into()]);

@@ -19,6 +19,13 @@ const PUBLIC_METHODS: [Method; 11] = [
     Method::Chain { windowing: Some(Windowing::Vlnw), window: Some(6), lookahead: Some(3) },
 ];
 
+/// Those that can run here: WebAssembly has no second thread.
+fn runnable_methods() -> impl Iterator<Item = Method> {
+    PUBLIC_METHODS
+        .into_iter()
+        .filter(|&method| !cfg!(target_family = "wasm") || method != Method::BinaryParallel)
+}
+
 fn check(exp: &BigInt, value: &BigUint, bases: &[BigInt], method: Method, options: &Options) {
     let (options, plans) = observed(options.clone().threads(2).method(method));
     let fixed = FixedExponent::new(&integer(exp), &modulus(value), &options).unwrap();
@@ -42,8 +49,7 @@ fn every_method_with_a_secret_base_on_odd_even_and_square_moduli() {
                 check(&exp, &value, &bases, Method::Auto, &options);
                 check(&exp, &value, &bases, Method::FixedWindow { window: Some(3) }, &options);
                 let options = options.public(Operand::Exponent).public(Operand::Modulus);
-                PUBLIC_METHODS
-                    .into_iter()
+                runnable_methods()
                     .chain([Method::Auto])
                     .for_each(|method| check(&exp, &value, &bases, method, &options));
             }
@@ -54,8 +60,7 @@ fn every_method_with_a_secret_base_on_odd_even_and_square_moduli() {
 #[test]
 fn every_method_is_what_runs_in_a_batch_of_differing_exponents() {
     let cases: Vec<_> = (0..130).map(|exp| Case::new(7, exp / 2 * (exp % 2), 1_000_003u32)).collect();
-    for method in PUBLIC_METHODS.into_iter().chain([Method::SmallBase, Method::FixedWindow { window: None }])
-    {
+    for method in runnable_methods().chain([Method::SmallBase, Method::FixedWindow { window: None }]) {
         let (options, plans) = observed(Options::new().vartime().method(method));
         assert_eq!(
             run_batch(&cases, [true, false, true], &options),

@@ -155,6 +155,7 @@ fn newer_mismatched_and_oversized_files_say_why_they_are_refused() {
 }
 
 #[test]
+#[cfg_attr(target_family = "wasm", ignore = "needs a temporary folder")]
 fn saving_replaces_a_file_whole_or_not_at_all() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("g.table");
