@@ -15,6 +15,8 @@ class CacheInfo:
     table_hits: int
     """Calls whose base had a table."""
     moduli: int
+    squares: int
+    """Moduli that were found to be squares, which makes their powers faster."""
     tables: int
     table_bytes: int
     max_moduli: int
@@ -29,4 +31,5 @@ def cache_info() -> CacheInfo:
     >>> cache_info().hits, cache_info().tables
     (19, 1)
     """
-    return CacheInfo(*cache_state())
+    counts, contents, limits = cache_state()
+    return CacheInfo(*counts, *contents, *limits)

@@ -51,6 +51,12 @@ def test_a_table_changes_no_answer(rng, mod):
         assert cache_info().table_hits == hits + 3
 
 
+def test_a_square_modulus_is_noticed(rng):
+    for mod in (P * P, P * P + 2):
+        run(rng, 3**700, 1, mod, 1279)
+    assert (cache_info().moduli, cache_info().squares) == (2, 1)
+
+
 def test_one_base_under_two_moduli_and_lengths(rng):
     for _ in range(30):
         for mod in (P, P + 2):

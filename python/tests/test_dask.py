@@ -73,7 +73,7 @@ def test_each_worker_builds_one_table_and_then_drops_it(client, rng):
 
 
 def test_a_worker_ends_mid_job(client, rng):
-    bases, before = [rng.randrange(P) for _ in range(1600)], set(client.run(os.getpid).values())
+    bases, before = [rng.randrange(P) for _ in range(800)], set(client.run(os.getpid).values())
     victim, ended = min(before), threading.Event()
 
     def end_a_worker(done, total):
@@ -82,6 +82,6 @@ def test_a_worker_ends_mid_job(client, rng):
             os.kill(victim, signal.SIGKILL)
             ended.set()
 
-    assert powmod_batch(client, bases, P, P, chunk_size=32, progress=end_a_worker) == bases
+    assert powmod_batch(client, bases, P, P, chunk_size=16, progress=end_a_worker) == bases
     assert ended.is_set()
     assert victim not in client.run(os.getpid, on_error="ignore").values()

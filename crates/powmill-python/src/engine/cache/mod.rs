@@ -8,7 +8,7 @@ use powmill::{Error, ErrorKind, FixedBase, Integer, Modulus, Natural, Options};
 use powmill_core::per_call;
 use pyo3::prelude::*;
 
-use self::store::{Order, Store};
+use self::store::{Counts, Order, Store};
 use crate::errors::invalid;
 use crate::ints;
 use crate::settings::Optional;
@@ -75,12 +75,12 @@ impl Table {
     }
 }
 
-/// The fields of `CacheInfo`.
+/// The fields of `CacheInfo`: the counts, the contents and the limits.
 #[pyfunction]
-pub fn cache_state() -> (u64, u64, u64, usize, usize, usize, usize, usize) {
+pub fn cache_state() -> ([u64; 3], [usize; 4], [usize; 2]) {
     let store = store();
-    let (counts, (moduli, tables, bytes)) = (store.counts, store.contents());
-    (counts.hits, counts.misses, counts.table_hits, moduli, tables, bytes, store.most_moduli, store.memory)
+    let Counts { hits, misses, table_hits } = store.counts;
+    ([hits, misses, table_hits], store.contents(), [store.most_moduli, store.memory])
 }
 
 /// Forget and wipe all that powmod has remembered, and reset the counts.

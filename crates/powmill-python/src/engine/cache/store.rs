@@ -7,6 +7,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
 use powmill::{Error, FixedBase, Integer, Modulus, Natural};
+use powmill_core::inside;
 use powmill_core::natural::limbs::bit_length_vartime;
 
 use super::{Advice, Table};
@@ -108,10 +109,14 @@ impl Store {
         *self = Self { most_moduli: self.most_moduli, memory: self.memory, era: self.era + 1, ..Self::new() };
     }
 
-    /// The moduli, the tables and the tables' bytes.
-    pub fn contents(&self) -> (usize, usize, usize) {
-        let bytes = self.tables.iter().map(|kept| kept.table.plan().table_bytes()).sum();
-        (self.moduli.len(), self.tables.len(), bytes)
+    /// The moduli, those of them whose root is known, the tables, and the tables' bytes.
+    pub fn contents(&self) -> [usize; 4] {
+        let squares = self.moduli.iter().filter(|modulus| inside::parts(modulus).root().is_some()).count();
+        [self.moduli.len(), squares, self.tables.len(), self.table_bytes()]
+    }
+
+    fn table_bytes(&self) -> usize {
+        self.tables.iter().map(|kept| kept.table.plan().table_bytes()).sum()
     }
 
     pub fn consult(&mut self, base: &Integer, exp: &Integer, value: Natural) -> Result<Advice, Error> {
@@ -180,7 +185,7 @@ impl Store {
         self.tables.retain(|kept| is_other(&kept.tally));
         let kept = Kept { tally: order.tally, base: base.clone(), table: Arc::clone(table) };
         push_front(&mut self.tables, kept, MOST_BASES);
-        while self.contents().2 > self.memory {
+        while self.table_bytes() > self.memory {
             self.tables.pop();
         }
     }
