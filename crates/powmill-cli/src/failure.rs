@@ -8,6 +8,8 @@ use std::io::{self, Write};
 pub enum Failure {
     /// An error for standard error. It never holds an operand's value.
     Error(String),
+    /// The answer, already printed, is no: a bad signature, a composite, a weak key.
+    No,
     /// Nobody reads the output any more, which is not an error.
     ClosedPipe,
 }

@@ -15,7 +15,8 @@ use std::ffi::OsString;
 
 use failure::Failure;
 
-/// Runs the command on this process's standard streams and returns its exit status: 0, or 2 for an error.
+/// Runs the command on this process's standard streams and returns its exit status: 0 for success, 1 for
+/// a clean "no" and 2 for an error.
 ///
 /// `args` starts with the program's name, as [`std::env::args_os`] does. The function never exits the
 /// process, and nothing reads standard input once it has returned.
@@ -29,6 +30,7 @@ pub fn run(args: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
     };
     match commands::run(command) {
         Ok(()) | Err(Failure::ClosedPipe) => 0,
+        Err(Failure::No) => 1,
         Err(Failure::Error(message)) => {
             failure::tell(format_args!("error: {message}"));
             2

@@ -24,19 +24,33 @@ impl Progress {
             Some(size) => (ProgressBar::new(size), "{spinner} {wide_bar} {percent}% {msg}, {eta} left"),
             None => (ProgressBar::no_length(), "{spinner} {msg} in {elapsed}"),
         };
-        if let Ok(style) = ProgressStyle::with_template(template) {
-            bar.set_style(style);
-        }
-        Self(bar.with_message("0 rows"))
+        Self::styled(bar.with_message("0 rows"), template)
     }
 
     /// A bar for work that reports the part done and its current step.
     pub fn of_steps() -> Self {
-        let bar = ProgressBar::new(STEPS);
-        if let Ok(style) = ProgressStyle::with_template("{spinner} {bar:20} {percent:>3}% {wide_msg}") {
+        Self::styled(ProgressBar::new(STEPS), "{spinner} {bar:20} {percent:>3}% {wide_msg}")
+    }
+
+    /// A counter for a search of unknown length.
+    pub fn of_search() -> Self {
+        Self::styled(ProgressBar::no_length(), "{spinner} {human_pos} candidates tested in {elapsed}")
+    }
+
+    pub fn of_files(count: usize) -> Self {
+        Self::styled(ProgressBar::new(count as u64), "{spinner} {wide_bar} {human_pos} of {human_len} files")
+    }
+
+    fn styled(bar: ProgressBar, template: &str) -> Self {
+        if let Ok(style) = ProgressStyle::with_template(template) {
             bar.set_style(style);
         }
         Self(bar)
+    }
+
+    /// Counts candidates or files.
+    pub fn add(&self, count: u64) {
+        self.0.inc(count);
     }
 
     /// `part` is from 0 to 1.

@@ -1,8 +1,10 @@
 //! The command line.
 
+mod key;
 mod lab;
 mod method;
 mod redact;
+mod schemes;
 mod settings;
 mod structure;
 mod study;
@@ -12,7 +14,9 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
 
+pub use key::{KeyCommand, KeyFile, KeyGenerate, KeyType, Prime, PrimeCheck, PrimeGenerate};
 pub use method::MethodFlags;
+pub use schemes::{Cipher, Derive, EncryptionPadding, KeyFlags, Sign, SignaturePadding, Verify};
 pub use settings::Settings;
 pub use structure::Structure;
 pub use study::Study;
@@ -45,6 +49,22 @@ pub enum Command {
     /// Print an addition chain for a public exponent, and its cost
     #[command(after_help = NUMBERS)]
     Chain(Chain),
+    /// Make, describe or check a key
+    #[command(subcommand)]
+    Key(KeyCommand),
+    /// Sign files with an RSA or DSA key
+    Sign(Sign),
+    /// Check a file's signature; the exit status is 1 if it is invalid
+    Verify(Verify),
+    /// Encrypt a short message, such as a symmetric key, with an RSA key
+    Encrypt(Cipher),
+    /// Decrypt a message with an RSA private key
+    Decrypt(Cipher),
+    /// Compute a Diffie-Hellman shared secret
+    Derive(Derive),
+    /// Test or find a prime
+    #[command(subcommand)]
+    Prime(Prime),
     /// Repeat the experiments of the papers behind powmill, and write tables, plots and a report
     Study(Study),
     /// Time single and batch powers at common sizes on this machine

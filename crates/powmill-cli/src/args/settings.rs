@@ -27,12 +27,26 @@ pub struct Settings {
     /// The most memory for tables, as in 64MiB [default: 64MiB]
     #[arg(long, value_name = "SIZE", value_parser = size)]
     memory: Option<usize>,
-    /// Threads to use [default: POWMILL_THREADS, or one a core]
-    #[arg(long, value_name = "N", value_parser = threads)]
-    threads: Option<usize>,
+    #[command(flatten)]
+    threads: Threads,
     /// Show each plan, with its back end and operation counts, on standard error
     #[arg(long)]
     explain: bool,
+}
+
+#[derive(Args)]
+pub struct Threads {
+    /// Threads to use [default: POWMILL_THREADS, or one a core]
+    #[arg(long, value_name = "N", value_parser = threads)]
+    threads: Option<usize>,
+}
+
+impl Threads {
+    /// The library's options, once the back end that the environment names is known to be usable.
+    pub fn options(&self) -> Result<Options> {
+        Backend::current()?;
+        Ok(self.threads.into_iter().fold(Options::new(), Options::threads))
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -51,7 +65,7 @@ impl Settings {
 
     /// The library's options. Fails at once, not at the first row, if the environment is unusable.
     pub fn options(&self, method: Method, progress: &Progress) -> Result<Options> {
-        let mut options = Options::new().method(method);
+        let mut options = self.threads.options()?.method(method);
         for (column, operand) in
             Column::ALL.into_iter().zip([Operand::Base, Operand::Exponent, Operand::Modulus])
         {
@@ -65,13 +79,9 @@ impl Settings {
         if let Some(bytes) = self.memory {
             options = options.memory(bytes);
         }
-        if let Some(threads) = self.threads {
-            options = options.threads(threads);
-        }
         if let Some(show) = self.explainer(progress) {
             options = options.explain(move |plan| show(plan.to_string()));
         }
-        Backend::current()?;
         Ok(options)
     }
 

@@ -2,6 +2,7 @@
 
 mod batch;
 mod chain;
+mod crypto;
 mod info;
 mod multi;
 mod pow;
@@ -11,7 +12,7 @@ mod table;
 
 use clap::CommandFactory;
 
-use crate::args::{Cli, Command, Table};
+use crate::args::{Cli, Command, KeyCommand, Prime, Table};
 use crate::failure::Result;
 use crate::output;
 
@@ -23,6 +24,21 @@ pub fn run(command: Command) -> Result<()> {
         Command::Table(Table::Build(args)) => table::build(&args),
         Command::Table(Table::Info { file }) => table::info(&file),
         Command::Chain(args) => chain::run(&args),
+        Command::Key(KeyCommand::Generate(args)) => crypto::generate::run(&args),
+        Command::Key(KeyCommand::Public { key, output }) => {
+            crypto::key::public((&key).into(), output.as_deref())
+        }
+        Command::Key(KeyCommand::Info(key)) => crypto::key::info((&key).into()),
+        Command::Key(KeyCommand::Check { key, threads }) => {
+            crypto::key::check((&key).into(), &threads.options()?)
+        }
+        Command::Sign(args) => crypto::sign::run(&args),
+        Command::Verify(args) => crypto::verify::run(&args),
+        Command::Encrypt(args) => crypto::cipher::encrypt(&args),
+        Command::Decrypt(args) => crypto::cipher::decrypt(&args),
+        Command::Derive(args) => crypto::derive::run(&args),
+        Command::Prime(Prime::Check(args)) => crypto::prime::check(&args),
+        Command::Prime(Prime::Generate(args)) => crypto::prime::generate(&args),
         Command::Study(args) => study::run(&args),
         Command::Speed => speed::run(),
         Command::Info => info::run(),

@@ -3,6 +3,7 @@
 mod batch;
 mod chain;
 mod commands;
+mod crypto;
 mod file_forms;
 mod lab;
 mod methods;

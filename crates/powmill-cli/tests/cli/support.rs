@@ -47,6 +47,10 @@ impl Shell {
         std::fs::read_to_string(self.path(name)).unwrap()
     }
 
+    pub fn bytes(&self, name: &str) -> Vec<u8> {
+        std::fs::read(self.path(name)).unwrap()
+    }
+
     pub fn files(&self) -> Vec<String> {
         let entries = std::fs::read_dir(self.folder.path()).unwrap();
         let mut names: Vec<_> =
@@ -131,6 +135,12 @@ impl Outcome {
     pub fn fails_with(self, message: &str) -> String {
         assert!(self.code == Some(2) && self.stderr.contains(message), "expected {message:?}: {self:#?}");
         self.stdout
+    }
+
+    /// Checks for status 1 and the verdict on standard output.
+    #[track_caller]
+    pub fn answers_no(self, verdict: &str) {
+        assert!(self.code == Some(1) && self.stdout.contains(verdict), "expected {verdict:?}: {self:#?}");
     }
 
     /// As [`Self::fails_with`], with no output.

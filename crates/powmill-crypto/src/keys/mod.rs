@@ -12,6 +12,7 @@
 //! ```
 
 mod asn1;
+mod check;
 mod cipher;
 mod encrypted;
 mod file;

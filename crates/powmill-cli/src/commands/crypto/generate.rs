@@ -1,0 +1,99 @@
+//! `powmill key generate`.
+
+use std::path::Path;
+
+use powmill::Error;
+use powmill_core::replace;
+use powmill_crypto::keys::Key;
+use powmill_crypto::{Generation, Group, dh, dsa, elgamal, paillier, rsa};
+
+use super::key_file::{Named, open_public};
+use super::{advised, files, password, search};
+use crate::args::{KeyGenerate, KeyType};
+use crate::failure::{Context, Result, fail};
+use crate::output::Output;
+
+const DEFAULT_BITS: usize = 3072;
+const PUBLIC_EXPONENT: u64 = 65537;
+
+pub fn run(args: &KeyGenerate) -> Result<()> {
+    let (path, options) = (&args.output, args.threads.options()?);
+    check_flags(args)?;
+    let is_stream = files::is_standard(path) || replace::is_stream(path);
+    if !files::is_standard(path) {
+        files::check_writable(path)?;
+    }
+    if !is_stream && !args.force && path.symlink_metadata().is_ok() {
+        return fail(format!("{}: the file exists; --force replaces it", path.display()));
+    }
+    let inputs: Vec<&Path> =
+        [&args.params, &args.password_file].into_iter().flatten().map(|p| &**p).collect();
+    if files::Inputs::new(&inputs)?.contains(path) {
+        return fail(format!("{}: the key would overwrite this input; choose another name", path.display()));
+    }
+    let group = given_group(args)?;
+    let is_encrypted = args.ask_password || args.password_file.is_some();
+    let password = is_encrypted.then(|| password::choose(args.password_file.as_deref())).transpose()?;
+    let password = password.as_ref().map(|password| &password[..]);
+
+    let key = search(&options, |generation| {
+        let generation = if args.insecure { generation.insecure() } else { generation };
+        if let (Some(group), Some(_)) = (&group, &args.params) {
+            group.check(&options)?;
+        }
+        generate(args, group, &generation)
+    });
+    let key = key.map_err(advised)?;
+    match (is_stream, args.force) {
+        (true, _) => Output::open(Some(path), None)?.write(key.to_pem(password)?.as_bytes()),
+        (false, true) => key.save_replacing(path, password).about(path.display()),
+        (false, false) => key.save(path, password).about(path.display()),
+    }
+}
+
+fn check_flags(args: &KeyGenerate) -> Result<()> {
+    let has_group = !matches!(args.scheme, KeyType::Rsa | KeyType::Paillier);
+    if args.primes.is_some() && args.scheme != KeyType::Rsa {
+        fail("--primes is only for --type rsa")
+    } else if !has_group && (args.group.is_some() || args.params.is_some()) {
+        fail("--group and --params are only for --type dsa, dh and elgamal")
+    } else {
+        Ok(())
+    }
+}
+
+fn given_group(args: &KeyGenerate) -> Result<Option<Group>> {
+    let Some(path) = &args.params else {
+        return args.group.as_deref().map(Group::named).transpose().about("--group");
+    };
+    let key = open_public(path)?;
+    match key.group() {
+        Some(group) => Ok(Some(group.clone())),
+        None => Named { path, password_file: None }.wrong_kind(&key, "--params needs a group"),
+    }
+}
+
+fn generate(args: &KeyGenerate, group: Option<Group>, generation: &Generation) -> Result<Key, Error> {
+    let bits = args.bits.unwrap_or(DEFAULT_BITS);
+    let group = || match group {
+        Some(group) => Ok(group),
+        None if args.scheme == KeyType::Dsa => {
+            let q_bits = if bits == 1024 { 160 } else { 256 };
+            Ok(dsa::Parameters::generate(bits, q_bits, generation)?.group().clone())
+        }
+        // Two parties who ask for the same length then share a group.
+        None => {
+            Group::named(&format!("ffdhe{bits}")).or_else(|_| Group::generate_safe_prime(bits, generation))
+        }
+    };
+    Ok(match args.scheme {
+        KeyType::Rsa => {
+            let primes = args.primes.unwrap_or(2);
+            Key::RsaPrivate(rsa::PrivateKey::generate_with(bits, primes, PUBLIC_EXPONENT, generation)?)
+        }
+        KeyType::Paillier => Key::PaillierPrivate(paillier::PrivateKey::generate(bits, generation)?),
+        KeyType::Dsa => Key::DsaPrivate(dsa::PrivateKey::generate(&group()?, generation)?),
+        KeyType::Dh => Key::DhPrivate(dh::PrivateKey::generate(&group()?, generation)?),
+        KeyType::Elgamal => Key::ElGamalPrivate(elgamal::PrivateKey::generate(&group()?, generation)?),
+    })
+}

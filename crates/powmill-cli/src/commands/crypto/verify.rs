@@ -1,0 +1,40 @@
+//! `powmill verify`.
+
+use powmill::ErrorKind;
+use powmill_crypto::dsa;
+use powmill_crypto::keys::Key;
+use powmill_crypto::rsa::SignatureScheme;
+
+use super::key_file::{Named, public_half};
+use super::sign::SCHEME_NEEDS_RSA;
+use super::{answer_no, files};
+use crate::args::Verify;
+use crate::failure::{Result, fail};
+use crate::output;
+
+pub fn run(args: &Verify) -> Result<()> {
+    let file = Named::from(&args.key);
+    files::check_inputs(&file.with(&[&args.signature, &args.file]))?;
+    let key = file.open()?;
+    let signature = files::read(&args.signature, files::MAX_BLOCK_BYTES)?;
+    let digest = || files::digest(&args.file, args.hash);
+    let verdict = match public_half(&key) {
+        Key::RsaPublic(key) => {
+            key.verify(&digest()?, &signature, &args.scheme.map_or(SignatureScheme::Any, Into::into))
+        }
+        Key::DsaPublic(_) if args.scheme.is_some() => return fail(SCHEME_NEEDS_RSA),
+        Key::DsaPublic(key) => {
+            let digest = digest()?;
+            dsa::Signature::from_der(&signature).and_then(|signature| key.verify(&digest, &signature))
+        }
+        _ => return file.wrong_kind(&key, "verifying needs an RSA or DSA key"),
+    };
+    match verdict {
+        Ok(()) => output::print("valid\n"),
+        Err(cause) if cause.kind() != ErrorKind::BadSignature => Err(cause.into()),
+        Err(cause) => match files::misfit(&signature) {
+            Some(misfit) => answer_no(format_args!("invalid: the signature {misfit}")),
+            None => answer_no(format_args!("invalid: {cause} (--hash is {})", args.hash)),
+        },
+    }
+}
