@@ -19,11 +19,17 @@ type Outcome = Result<(), String>;
 
 struct Request {
     backend: Option<Backend>,
-    /// For `timing`, at an operation's smallest size.
-    samples: usize,
+    /// For `timing`, at an operation's small size.
+    samples: Option<usize>,
     filter: String,
     /// Whether this process is the one that does the work for `backend`.
     is_worker: bool,
+}
+
+impl Request {
+    fn backend(&self) -> Backend {
+        self.backend.expect("a worker has a back end")
+    }
 }
 
 fn main() -> ExitCode {
@@ -47,18 +53,23 @@ fn run(arguments: &[String]) -> Outcome {
     }
     match request.backend.filter(|_| request.is_worker) {
         None => processes::for_each_backend(arguments, request.backend, under_valgrind),
-        Some(backend) if Backend::current().is_ok_and(|current| current == backend) => work(&request),
+        Some(backend) if Backend::current().is_ok_and(|current| current == backend) => {
+            processes::check_kernel_is_used(backend)?;
+            work(&request)
+        }
         Some(backend) => processes::skip(backend),
     }
 }
 
 fn parse(flags: &[String]) -> Option<Request> {
-    let mut request = Request { backend: None, samples: 1_000_000, filter: String::new(), is_worker: false };
+    let mut request = Request { backend: None, samples: None, filter: String::new(), is_worker: false };
     let mut flags = flags.iter();
     while let Some(flag) = flags.next() {
         match flag.as_str() {
             "--backend" => request.backend = Some(flags.next()?.parse().ok()?),
-            "--samples" => request.samples = flags.next()?.parse().ok().filter(|&samples| samples >= 1000)?,
+            "--samples" => {
+                request.samples = Some(flags.next()?.parse().ok().filter(|&samples| samples >= 1000)?)
+            }
             "--worker" => request.is_worker = true,
             name if request.filter.is_empty() && !name.starts_with('-') => request.filter = name.to_owned(),
             _ => return None,

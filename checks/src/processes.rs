@@ -2,11 +2,13 @@
 
 use std::process::{Command, Stdio};
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::{env, thread};
 
-use powmill::Backend;
+use powmill::{Backend, Batch, Modulus, Options, Row};
 
 use crate::Outcome;
+use crate::source::Source;
 
 /// A worker's status for a back end that it cannot run.
 const SKIPPED: i32 = 77;
@@ -14,6 +16,21 @@ const SKIPPED: i32 = 77;
 pub fn skip(backend: Backend) -> ! {
     println!("skipped: the {backend} back end cannot run here");
     std::process::exit(SKIPPED)
+}
+
+/// Fails unless a batch runs on the kernel of `backend`: a check of any other would prove nothing about it.
+pub fn check_kernel_is_used(backend: Backend) -> Outcome {
+    static IS_USED: AtomicBool = AtomicBool::new(false);
+    let options =
+        Options::new().explain(move |plan| _ = IS_USED.fetch_or(plan.backend() == backend, Relaxed));
+    let mut source = Source::new();
+    let numbers = source.secrets(16, 64);
+    let run = Modulus::new(source.public_modulus(1024)).and_then(|modulus| {
+        Batch::new(&options)?
+            .run(&numbers.iter().map(|number| Row::new(number, number, &modulus)).collect::<Vec<_>>())
+    });
+    run.map_err(|error| error.to_string())?;
+    if IS_USED.load(Relaxed) { Ok(()) } else { Err(format!("a batch does not use the {backend} kernel")) }
 }
 
 /// Runs this program with `arguments` on the back end `only`, or on each.

@@ -5,6 +5,7 @@ use powmill_core::buffer::Limbs;
 use powmill_core::natural::from_buffer;
 use powmill_core::secret::{self, Mask};
 use powmill_testkit::Inputs;
+use zeroize::Zeroizing;
 
 /// Both classes take the same steps here, so that they leave the caches and the heap alike.
 pub struct Source {
@@ -27,6 +28,23 @@ impl Source {
     /// `fixed`, or a random word.
     pub fn word(&mut self, fixed: u64) -> u64 {
         self.is_fixed.select(fixed, self.random.word())
+    }
+
+    /// A word that is random in both classes.
+    pub fn public_word(&mut self) -> u64 {
+        self.random.word()
+    }
+
+    /// `fixed` or `random`, which are equally long, by the class.
+    pub fn choose(&self, fixed: &[u8], random: &[u8]) -> Vec<u8> {
+        fixed.iter().zip(random).map(|(&a, &b)| self.is_fixed.select(a.into(), b.into()) as u8).collect()
+    }
+
+    /// A secret message: zeros, or random bytes.
+    pub fn message(&mut self, len: usize) -> Zeroizing<Vec<u8>> {
+        let message = Zeroizing::new((0..len).map(|_| self.word(0) as u8).collect::<Vec<u8>>());
+        secret::classify(&message);
+        message
     }
 
     /// A number below `2^bits` that Valgrind takes to be public. The fixed one is 2, as far from a

@@ -16,7 +16,7 @@ pub struct Trial {
     pub bits: usize,
     /// For what all runs share.
     pub source: Source,
-    /// How many runs to time. With none, there is one run on random secrets.
+    /// How many runs to time. Before them come a few on random secrets, which are all that Valgrind sees.
     timed_runs: usize,
     pub samples: Vec<Sample>,
     /// Whether a result that should be secret was not marked so: then the marks were lost on the way.
@@ -29,12 +29,16 @@ impl Trial {
         Self { bits, source: Source::new(), timed_runs, samples, lost_marks: false }
     }
 
-    /// The rows of a batch. Where they are cheap, enough for groups of 16, 8 and 4 lanes and a row left over.
+    pub fn is_timed(&self) -> bool {
+        self.timed_runs > 0
+    }
+
+    /// The rows of a batch. 29 make groups of 16, 8 and 4 lanes, and leave one over.
     pub fn rows(&self) -> usize {
-        match (self.timed_runs, self.bits) {
-            (0, ..=512) => 29,
-            (0, _) => 16,
-            _ => 4,
+        match (self.is_timed(), self.bits) {
+            (false, ..=512) => 29,
+            (true, ..=512) => 4,
+            _ => 16,
         }
     }
 
@@ -45,7 +49,10 @@ impl Trial {
         mut call: impl FnMut(&I) -> Result<O, Error>,
     ) -> Result<(), Error> {
         self.source.start(false);
-        self.lost_marks |= !call(&draw(&mut self.source)?)?.kept_marks()?;
+        // A group has a table from its fourth power on.
+        for _ in 0..if self.bits <= 192 { 5 } else { 1 } {
+            self.lost_marks |= !call(&draw(&mut self.source)?)?.kept_marks()?;
+        }
         let mut coin = Inputs::new(2);
         // The classes are tossed beforehand, and read again only afterwards.
         self.samples
@@ -76,6 +83,11 @@ impl<T> Output for Public<T> {
         black_box(&self.0);
         Ok(true)
     }
+}
+
+/// The rows of a batch that anyone may see, unless one failed.
+pub fn public_rows<T>(rows: Result<Vec<Result<T, Error>>, Error>) -> Result<Public<Vec<T>>, Error> {
+    rows?.into_iter().collect::<Result<_, _>>().map(Public)
 }
 
 impl Output for Natural {

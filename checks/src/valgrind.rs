@@ -10,36 +10,37 @@ use crate::{Outcome, Request};
 
 pub fn check(request: &Request) -> Outcome {
     secret::track(true);
-    judge(request, &[controls::BRANCHES, controls::ADDRESSES], |operation| operation.sizes, reports)
+    let operations = operations::matching(&request.filter).filter(|operation| operation.is_constant_time);
+    let runs = operations.flat_map(|operation| operation.sizes.iter().map(move |&bits| (operation, bits)));
+    judge(request.backend(), runs, &[controls::BRANCHES, controls::ADDRESSES], |operation, bits| {
+        let before = taint::reports();
+        run_marked(operation, bits)?;
+        Ok(taint::reports() - before)
+    })
 }
 
-/// Runs the operations at each of their `sizes`, then the controls. `reports` must find nothing in
-/// the former and something in each of the latter.
+/// `reports` must find nothing in each operation at its size, and something in each control.
 pub fn judge(
-    request: &Request,
+    backend: Backend,
+    runs: impl Iterator<Item = (&'static Operation, usize)>,
     controls: &[Operation],
-    sizes: fn(&Operation) -> &[usize],
     reports: fn(&Operation, usize) -> Result<usize, String>,
 ) -> Outcome {
-    let backend = Backend::current().map_err(|error| error.to_string())?;
-    let (mut runs, mut failures) = (0, 0);
-    for operation in operations::matching(&request.filter) {
-        for &bits in sizes(operation) {
-            // Valgrind's own reports go to standard error too, so this line is their heading.
-            eprintln!("{backend}: {}, {bits} bits", operation.name);
-            let count = reports(operation, bits)?;
-            if count > 0 {
-                println!("FAILED  {backend}: {}, {bits} bits: {count} reports", operation.name);
-            }
-            (runs, failures) = (runs + 1, failures + usize::from(count > 0));
+    let (mut done, mut failures) = (0, 0);
+    for (operation, bits) in runs {
+        // Valgrind's own reports go to standard error too, so this line is their heading.
+        eprintln!("{backend}: {}, {bits} bits", operation.name);
+        let count = reports(operation, bits)?;
+        if count > 0 {
+            println!("FAILED  {backend}: {}, {bits} bits: {count} reports", operation.name);
         }
+        (done, failures) = (done + 1, failures + usize::from(count > 0));
     }
-    // Only if all is well, so that their reports do not bury real ones.
-    if failures > 0 {
-        return Err(format!("{failures} of {runs} runs had reports"));
+    // The controls run only if all is well, so that their reports do not bury real ones.
+    if failures > 0 || done == 0 {
+        return Err(format!("{failures} of {done} runs had reports"));
     }
-    let operations = operations::matching(&request.filter).count();
-    println!("ok      {backend}: no report in {runs} runs of {operations} operations");
+    println!("ok      {backend}: no report in {done} runs");
     for control in controls {
         match reports(control, control.sizes[0])? {
             0 => return Err(format!("not caught: {}", control.name)),
@@ -49,12 +50,13 @@ pub fn judge(
     Ok(())
 }
 
-/// Runs `operation` once, and counts Valgrind's reports.
-pub fn reports(operation: &Operation, bits: usize) -> Result<usize, String> {
+/// Runs `operation`, and fails if its secrets were not followed to the end.
+pub fn run_marked(operation: &Operation, bits: usize) -> Outcome {
     let (before, mut trial) = (taint::reports(), Trial::new(bits, 0));
     operation.run(&mut trial)?;
-    match taint::reports() - before {
-        0 if trial.lost_marks => Err(format!("{}: the result is not marked as secret", operation.name)),
-        count => Ok(count),
+    // Valgrind takes a value to be defined once it has reported it.
+    if trial.lost_marks && taint::reports() == before {
+        return Err(format!("{}: the result is not marked as secret", operation.name));
     }
+    Ok(())
 }

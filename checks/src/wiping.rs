@@ -16,23 +16,29 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use powmill_core::kernel::taint;
 use powmill_core::secret;
 
-use crate::operations::{Operation, controls};
+use crate::operations::{self, Operation, controls};
 use crate::trial::Trial;
 use crate::{Outcome, Request, valgrind};
 
 pub fn check(request: &Request) -> Outcome {
     ACTIVE.store(true, Relaxed);
-    let controls = [controls::UNWIPED_DIGITS, controls::GROWN_VECTOR];
-    valgrind::judge(request, &controls, |operation| &operation.sizes[..1], unwiped_blocks)
+    let runs = operations::matching(&request.filter).map(|operation| (operation, operation.sizes[0]));
+    valgrind::judge(
+        request.backend(),
+        runs,
+        &[controls::UNWIPED_DIGITS, controls::GROWN_VECTOR],
+        unwiped_blocks,
+    )
 }
 
 fn unwiped_blocks(operation: &Operation, bits: usize) -> Result<usize, String> {
     secret::track(false);
-    *WATCH.lock().unwrap() = Some(Watch { padding: BTreeSet::new(), is_learning: true });
+    *WATCH.lock().unwrap() = Some(Watch { padding: BTreeSet::new(), is_learning: true, unwiped: 0 });
     operation.run(&mut Trial::new(bits, 0))?;
     WATCH.lock().unwrap().iter_mut().for_each(|watch| watch.is_learning = false);
     secret::track(true);
-    valgrind::reports(operation, bits)
+    valgrind::run_marked(operation, bits)?;
+    Ok(WATCH.lock().unwrap().as_ref().map_or(0, |watch| watch.unwiped))
 }
 
 static ACTIVE: AtomicBool = AtomicBool::new(false);
@@ -42,6 +48,7 @@ struct Watch {
     /// Hashes of the marks of whole blocks.
     padding: BTreeSet<u64>,
     is_learning: bool,
+    unwiped: usize,
 }
 
 impl Watch {
@@ -56,18 +63,18 @@ impl Watch {
         if self.is_learning {
             self.padding.insert(hasher.finish());
         } else if !self.padding.contains(&hasher.finish()) {
+            self.unwiped += 1;
             report_unwiped_block();
         }
     }
 }
 
-/// Branches on a marked value, so that Valgrind counts the block and prints who freed it.
+/// Branches on a marked value, so that Valgrind prints who freed the block.
 #[inline(never)]
 fn report_unwiped_block() {
     let marked = [0u8];
     taint::mark(black_box(&marked), true);
     if black_box(&marked)[0] != 0 {
-        black_box(());
         unreachable!();
     }
 }

@@ -7,7 +7,8 @@ use std::process::Command;
 use crate::{Outcome, root};
 
 /// Each target and its longest input.
-const TARGETS: [(&str, usize); 4] = [("number", 4096), ("batch", 512), ("table", 2048), ("backends", 512)];
+const TARGETS: [(&str, usize); 5] =
+    [("number", 4096), ("batch", 512), ("table", 2048), ("key", 2048), ("backends", 512)];
 
 const NUMBERS: [&str; 6] = ["0", "-13", "+1_000", "0x_dead_BEEF", "18446744073709551616", "1.23457E+30"];
 
@@ -21,6 +22,26 @@ const BATCHES: [&str; 8] = [
     "4,13\n5,7\n",
     "exp\n13\n14\n15\n16\n",
 ];
+
+/// Small keys in each form, with cheap password hashing, and each of them as DER.
+const MAKE_KEYS: &str = r#"
+    cp "$0"/crates/powmill-crypto/tests/fixtures/keys/*-p*.pem .
+    openssl genrsa -out rsa.pem 512
+    openssl genrsa -primes 3 -traditional -out rsa-3.pem 1024
+    openssl rsa -in rsa.pem -RSAPublicKey_out -out rsa-pkcs1.pem
+    openssl dsaparam -out dsa-group.pem 1024
+    openssl genpkey -genparam -algorithm DH -pkeyopt dh_paramgen_prime_len:512 -out dh-group.pem
+    openssl genpkey -genparam -algorithm DHX -pkeyopt dh_rfc5114:1 -out dhx-group.pem
+    for name in dsa dh dhx; do openssl genpkey -paramfile $name-group.pem -out $name.pem; done
+    for name in rsa dsa dh dhx; do openssl pkey -in $name.pem -pubout -out $name-public.pem; done
+    openssl pkey -in dsa.pem -traditional -out dsa-traditional.pem
+    lock() { openssl "${@:2}" -in rsa.pem -passout pass:fuzz -out "$1.pem"; }
+    lock pbkdf2 pkcs8 -topk8 -v2 aes128 -iter 2
+    lock pkcs12 pkcs8 -topk8 -v1 PBE-SHA1-3DES -iter 2
+    lock scrypt pkcs8 -topk8 -scrypt -scrypt_N 2 -scrypt_r 1
+    for file in *.pem; do grep -v ^- $file | base64 -d >$file.der; done
+    lock legacy rsa -traditional -des3
+"#;
 
 /// Runs the control, then the named targets or all, for `--seconds` each.
 pub fn run(arguments: &[&str]) -> Outcome {
@@ -72,7 +93,15 @@ fn fuzz(name: &str, longest: usize, seconds: u32) -> Result<Result<String, Strin
 }
 
 fn seed(name: &str) -> std::io::Result<()> {
+    let corpus = root().join("fuzz/corpus").join(name);
+    fs::create_dir_all(&corpus)?;
     let seeds: Vec<Vec<u8>> = match name {
+        "key" => {
+            let made =
+                Command::new("bash").args(["-ec", MAKE_KEYS]).arg(root()).current_dir(&corpus).output()?;
+            let complaint = || std::io::Error::other(String::from_utf8_lossy(&made.stderr));
+            return if made.status.success() { Ok(()) } else { Err(complaint()) };
+        }
         "number" | "control" => {
             NUMBERS.into_iter().map(Vec::from).chain(["1234567890".repeat(300).into()]).collect()
         }
@@ -85,8 +114,6 @@ fn seed(name: &str) -> std::io::Result<()> {
         // Each call, on plain and square moduli of each range of sizes.
         _ => (0..96).map(|i| vec![i % 6, 3 * (i / 6 % 2), 5, 0, i / 12, 255, 17, 0]).collect(),
     };
-    let corpus = root().join("fuzz/corpus").join(name);
-    fs::create_dir_all(&corpus)?;
     seeds.iter().zip(0..).try_for_each(|(seed, index)| fs::write(corpus.join(format!("seed-{index}")), seed))
 }
 

@@ -2,25 +2,38 @@
 
 pub mod controls;
 mod engine;
+mod groups;
+mod paillier;
+mod primes;
+mod rsa;
 
-use powmill::Error;
+use powmill::{Error, Options};
+use powmill_crypto::{Digest, Generation, Hash};
 
+use crate::source::Source;
 use crate::trial::Trial;
 
 type Result<T = ()> = std::result::Result<T, Error>;
 
 pub struct Operation {
     pub name: &'static str,
-    /// Bits in the modulus. Valgrind checks branches at each size; timing and wiping take the first.
+    /// Bits in the modulus. Valgrind checks branches at each size. The first is small, and is the one
+    /// that is wiped and timed most.
     pub sizes: &'static [usize],
+    /// If not, only the wiping check applies.
+    pub is_constant_time: bool,
     body: fn(&mut Trial) -> Result,
 }
 
 const fn operation(name: &'static str, sizes: &'static [usize], body: fn(&mut Trial) -> Result) -> Operation {
-    Operation { name, sizes, body }
+    Operation { name, sizes, is_constant_time: true, body }
 }
 
 impl Operation {
+    const fn variable_time(self) -> Self {
+        Self { is_constant_time: false, ..self }
+    }
+
     pub fn run(&self, trial: &mut Trial) -> crate::Outcome {
         (self.body)(trial).map_err(|error| format!("{}, {} bits: {error}", self.name, trial.bits))
     }
@@ -28,5 +41,23 @@ impl Operation {
 
 /// The operations with `filter` in their names.
 pub fn matching(filter: &str) -> impl Iterator<Item = &'static Operation> {
-    [engine::ALL].into_iter().flatten().filter(move |operation| operation.name.contains(filter))
+    [engine::ALL, rsa::ALL, groups::ALL, paillier::ALL]
+        .into_iter()
+        .flatten()
+        .filter(move |operation| operation.name.contains(filter))
 }
+
+/// A digest that is random in both classes.
+fn digest(source: &mut Source, hash: Hash) -> Digest {
+    hash.digest(&source.public_word().to_le_bytes())
+}
+
+fn digests(source: &mut Source, count: usize, hash: Hash) -> Vec<Digest> {
+    (0..count).map(|_| digest(source, hash)).collect()
+}
+
+fn insecure() -> Generation {
+    Generation::new().insecure()
+}
+
+static OPTIONS: Options = Options::new();

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use powmill::{ErrorKind, Integer, MAX_MODULUS_BITS, Natural};
 use powmill_core::limits::too_large;
-use powmill_core::secret::Mask;
+use powmill_core::natural::all_digits;
 
 use crate::failure::{Context, Result, fail};
 use crate::input::{Decoder, MAX_LINE_BYTES, Source};
@@ -32,7 +32,7 @@ pub fn parse_short(text: &[u8], hex: bool) -> Result<Integer, Cow<'static, str>>
     const TOO_MANY_DIGITS: usize = MAX_MODULUS_BITS / 3;
     if text.len() > TOO_MANY_DIGITS {
         let significant = text.iter().skip_while(|byte| b"+-0xX_".contains(byte));
-        if significant.filter(|&&byte| is_hex_digit(byte)).nth(TOO_MANY_DIGITS).is_some() {
+        if significant.filter(|&&byte| all_digits(&[byte], true)).nth(TOO_MANY_DIGITS).is_some() {
             return too_large("number", MAX_MODULUS_BITS).map_err(|error| error.to_string().into());
         }
     }
@@ -118,7 +118,14 @@ fn read_digits(path: &Path) -> Result<Text> {
     loop {
         rest = match rest {
             [] => return Ok(digits),
-            [byte, rest @ ..] if is_hex_digit(*byte) => {
+            _ if let Some((run, rest)) = rest.split_at_checked(32)
+                && all_digits(run, true) =>
+            {
+                digits.append(run);
+                rest
+            }
+            // Before the arms below, whose branches would tell a letter from a decimal digit.
+            [byte, rest @ ..] if all_digits(&[*byte], true) => {
                 digits.append(&[*byte]);
                 rest
             }
@@ -132,13 +139,6 @@ fn read_digits(path: &Path) -> Result<Text> {
             }
         };
     }
-}
-
-/// Without a branch that would tell a letter from a decimal digit.
-fn is_hex_digit(byte: u8) -> bool {
-    let within = |byte: u8, first: u8, count: u64| Mask::less(byte.wrapping_sub(first).into(), count);
-    (within(byte, b'0', 10) | within(byte | 0x20, b'a', 6))
-        .declassify("whether a character is a digit is public")
 }
 
 /// Appends a result and a line break.

@@ -34,8 +34,6 @@ fn put(
     let path = fs::canonicalize(path).unwrap_or_else(|_| path.into());
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     let fill = |file: &File| write(file).and_then(|()| file.sync_all());
-    // The kind alone: the full error names the temporary file.
-    let plain = |cause: io::Error| io::Error::from(cause.kind());
     let mut names = tempfile::Builder::new();
     names.prefix(".powmill-");
     let mode = if private { 0o600 } else { 0o666 };
@@ -46,16 +44,18 @@ fn put(
         return match unnamed.link(&path) {
             // A link cannot replace a file, so the new one has a temporary name for one system call.
             Err(cause) if replacing && cause.kind() == io::ErrorKind::AlreadyExists => {
-                Ok(names.make_in(folder, |name| unnamed.link(name)).map_err(plain)?.persist(&path)?)
+                Ok(names.make_in(folder, |name| unnamed.link(name))?.persist(&path)?)
             }
             linked => linked,
         };
     }
+    let mut options = File::options();
     #[cfg(unix)]
-    names.permissions(std::os::unix::fs::PermissionsExt::from_mode(mode));
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, mode);
     #[cfg(not(unix))]
     let _: u32 = mode;
-    let named = names.tempfile_in(folder).map_err(plain)?;
+    // Opened here, since `tempfile_in` would put the temporary name in its error.
+    let named = names.make_in(folder, |name| options.write(true).create_new(true).open(name))?;
     fill(named.as_file())?;
     let named = named.into_temp_path();
     Ok(if replacing { named.persist(&path) } else { named.persist_noclobber(&path) }?)

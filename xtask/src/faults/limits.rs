@@ -9,7 +9,7 @@ use crate::Outcome;
 /// Address space, which is never less than the memory in use.
 const CAP: &str = "prlimit --core=0 --as=256000000";
 
-/// `gigabyte` is sparse. `huge.table` is as long as a real table, and its header's checksum is right.
+/// `gigabyte` is sparse. `huge.table` is as long as a real table, and its header's checksum, modulus and base are right.
 const SETUP: &str = r#"
     digits() { head -c "$1" /dev/zero | tr '\0' 7; }
     digits 1000 >gigabyte; truncate -s 1G gigabyte
@@ -21,7 +21,33 @@ const SETUP: &str = r#"
     (printf '{"base": 2, "exp": "'; cat longest; echo '"}') >longest.json
     (echo base,exp,note; printf '2,"'; fold -w 100000 longest; echo '"') >quoted.csv
     (cat header; printf "$(sha256sum header | cut -c -16 | sed 's/../\\x&/g')") >claim.table
+    printf '\7\0\0\0\0\0\0\0\2\0\0\0\0\0\0\0' >>claim.table
     cp claim.table huge.table; truncate -s 65G huge.table
+    echo secret >password
+    key() {
+        cat >$1.cnf <<<"asn1 = SEQUENCE:key
+            [key]
+            algorithm = SEQUENCE:pbes2
+            data = OCTETSTRING:sixteen bytes...
+            [pbes2]
+            name = OID:PBES2
+            parts = SEQUENCE:parts
+            [parts]
+            kdf = SEQUENCE:kdf
+            cipher = SEQUENCE:cipher
+            [cipher]
+            name = OID:aes-128-cbc
+            iv = OCTETSTRING:sixteen bytes...
+            [kdf]
+            name = OID:$2
+            cost = SEQUENCE:cost
+            [cost]
+            salt = OCTETSTRING:saltsalt"
+        for cost in "${@:3}"; do echo "cost$cost = INTEGER:$cost"; done >>$1.cnf
+        openssl asn1parse -genconf $1.cnf -out $1.der
+    }
+    key pbkdf2 PBKDF2 2147483647
+    key scrypt id-scrypt 2147483648 8 1
 "#;
 
 const OPERAND: &str = "limit of 2^26";
@@ -32,6 +58,18 @@ const REFUSALS: &[(&str, &str, &str)] = &[
     ("the same on standard input", "multi --mod 7 <gigabyte", "limit of 64 MiB"),
     ("the same as one number", "pow 2 @gigabyte 7", "limit of 64 MiB"),
     ("the same as a table", "table info gigabyte", "not a powmill table"),
+    ("the same as a key", "key info gigabyte", "limit of 1 MiB"),
+    (
+        "a key of 2^31 - 1 iterations",
+        "key info pbkdf2.der --password-file password",
+        "hashing is over the limit",
+    ),
+    (
+        "a key whose scrypt takes 2 TiB",
+        "key info scrypt.der --password-file password",
+        "hashing is over the limit",
+    ),
+    ("a key past its limit", "key generate --bits 16385 -o out", "limit of 16384"),
     ("an endless input", "batch /dev/zero", "limit of 64 MiB"),
     ("a modulus past its limit", "pow 2 3 @modulus", "limit of 2^20"),
     ("the same in a row", "batch modulus.csv --exp 3", "limit of 2^20"),

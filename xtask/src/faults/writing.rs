@@ -6,12 +6,15 @@ use std::process::Stdio;
 use super::{Report, Shell, Verdict};
 use crate::Outcome;
 
-const SETUP: &str = "seq 1000 2000 >rows";
+const SETUP: &str = "seq 1000 2000 >rows; powmill key generate --bits 2048 -o key";
 
 /// Each command takes `-o FILE` at its end, and writes over 100 bytes.
 const WRITERS: &[(&str, &str)] = &[
     ("results", "powmill batch rows --base 3 --mod 1000003"),
     ("table", "powmill table build --base 3 --mod 1000003 --exp-bits 1024 --method radix --radix 256"),
+    ("private key", "powmill key generate --type dh --group ffdhe2048 --force"),
+    ("public key", "powmill key public key"),
+    ("signature", "powmill sign --key key rows"),
 ];
 
 enum Ending {

@@ -7,6 +7,8 @@
 //! limbs. Dividing leaves the remainder in the low `n` limbs and the quotient in the `k` above them.
 
 pub use super::reciprocal::WordDivisor;
+use zeroize::Zeroizing;
+
 use super::reciprocal::{Estimator, normalising_shift};
 use super::{limbs, multiply};
 use crate::buffer::Limbs;
@@ -29,7 +31,7 @@ pub struct Divisor {
     normalised: Limbs,
     /// `B^n - normalised`. Adding multiples of it spares the kernels a multiply-and-subtract.
     negated: Limbs,
-    shift: u32,
+    shift: Zeroizing<u32>,
     estimator: Estimator,
 }
 
@@ -45,7 +47,7 @@ impl Divisor {
         let mut negated = normalised.clone();
         limbs::negate_if(&mut negated, Mask::from_bit(1));
         let estimator = Estimator::new(normalised[len - 1], if len > 1 { normalised[len - 2] } else { 0 });
-        Self { kernel, normalised, negated, shift, estimator }
+        Self { kernel, normalised, negated, shift: Zeroizing::new(shift), estimator }
     }
 
     /// `value` modulo the divisor, in the divisor's length.
@@ -79,7 +81,7 @@ impl Divisor {
         let mut window = Limbs::zero(len.max(bits / 64 + 2));
         let power = &mut window[bits / 64..][..2];
         power[0] = 1 << (bits % 64);
-        limbs::shift_left(power, self.shift);
+        limbs::shift_left(power, *self.shift);
         self.divide_shifted(&mut window, stop)?;
         window.truncate(len);
         Ok(window)
@@ -97,20 +99,20 @@ impl Divisor {
     /// remainder by schoolbook steps alone. `each_step` hears how many limb products a step took.
     pub fn rem_by_steps(&self, wide: &mut [u64], mut each_step: impl FnMut(usize)) {
         let len = self.normalised.len();
-        limbs::shift_left(wide, self.shift);
+        limbs::shift_left(wide, *self.shift);
         for position in (0..len).rev() {
             let (rest, above) = wide[position..].split_at_mut(len);
             self.step(rest, above[0], &self.normalised, &self.negated);
             // An estimate takes three products; a divisor of one limb takes two in all.
             each_step(if len > 1 { rest.len() + 3 } else { 2 });
         }
-        limbs::shift_right(&mut wide[..len], self.shift);
+        limbs::shift_right(&mut wide[..len], *self.shift);
     }
 
     /// Divides a value whose top limb is zero.
     #[inline]
     fn divide_unshifted(&self, window: &mut [u64], stop: Stop) -> Result<()> {
-        limbs::shift_left(window, self.shift);
+        limbs::shift_left(window, *self.shift);
         self.divide_shifted(window, stop)
     }
 
@@ -123,7 +125,7 @@ impl Divisor {
             let mut scratch = Limbs::zero(len + multiply::scratch_len(len));
             self.recursive(window, &self.normalised, &mut scratch, stop)?;
         }
-        limbs::shift_right(&mut window[..len], self.shift);
+        limbs::shift_right(&mut window[..len], *self.shift);
         Ok(())
     }
 

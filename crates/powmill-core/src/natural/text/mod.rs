@@ -11,6 +11,8 @@ mod print;
 use alloc::boxed::Box;
 use core::ops::{Deref, DerefMut};
 
+pub use digits::all_digits;
+
 /// Characters that are wiped when dropped.
 struct Text(Box<[u8]>);
 
