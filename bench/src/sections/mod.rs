@@ -4,6 +4,7 @@ mod batch;
 mod fixed;
 mod groups;
 mod memory;
+mod paillier;
 mod planner;
 mod primes;
 mod product;
@@ -34,6 +35,7 @@ pub const SECTIONS: &[Section] = &[
     Section { name: "rsa", run: rsa::run },
     Section { name: "primes", run: primes::run },
     Section { name: "groups", run: groups::run },
+    Section { name: "paillier", run: paillier::run },
     Section { name: "planner", run: planner::run },
     Section { name: "regular", run: regular::run },
     Section { name: "rns", run: rns::run },

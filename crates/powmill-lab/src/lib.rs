@@ -22,11 +22,15 @@
 #![forbid(unsafe_code)]
 
 mod counting;
+pub mod dsa_variants;
+mod inputs;
 mod regular;
 pub mod rns;
 mod setup;
 pub mod study;
 mod textbook;
+pub mod weak_rsa;
+mod whole;
 
 pub use counting::Operation;
 pub use regular::{Blinding, Regular};

@@ -33,8 +33,8 @@ mod montgomery;
 mod range;
 #[cfg(test)]
 mod tests;
-mod whole;
 
+use crate::whole;
 pub use base::Base;
 pub use bases::Bases;
 pub use config::{Config, Moduli};

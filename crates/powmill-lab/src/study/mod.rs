@@ -15,7 +15,6 @@ mod bench;
 mod clock;
 mod findings;
 mod fixed_base;
-mod inputs;
 mod multiplication;
 mod periodic;
 mod plot;
@@ -24,6 +23,7 @@ mod reduction;
 mod regular;
 mod report;
 mod rns;
+mod rsa_exponents;
 mod settings;
 #[cfg(test)]
 mod tests;
@@ -36,6 +36,7 @@ use std::time::Instant;
 use powmill::{Backend, ErrorKind};
 use powmill_core::error::{Result, fail};
 
+use crate::inputs;
 use bench::Bench;
 use findings::Findings;
 pub use report::Summary;
@@ -57,6 +58,7 @@ const STUDIES: &[Study] = &[
     multiplication::STUDY,
     reduction::STUDY,
     windows::STUDY,
+    rsa_exponents::STUDY,
     regular::STUDY,
     rns::STUDY,
     fixed_base::STUDY,

@@ -5,7 +5,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
 /// A source of operands. Not for secrets.
-pub(super) struct Inputs(Xoshiro256PlusPlus);
+pub struct Inputs(Xoshiro256PlusPlus);
 
 impl Inputs {
     pub fn new(seed: u64) -> Self {

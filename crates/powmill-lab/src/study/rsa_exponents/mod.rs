@@ -1,0 +1,54 @@
+//! Joseph (2005), chapter 6: RSA keys whose private exponent is chosen for speed, and what they give away.
+
+mod breaking;
+mod claims;
+mod keys;
+#[cfg(test)]
+mod tests;
+mod times;
+
+use powmill_core::error::Result;
+
+use super::Study;
+use super::bench::Bench;
+use super::findings::Findings;
+
+pub(super) const STUDY: Study = Study {
+    name: "rsa-exponents",
+    title: "RSA private exponents chosen for speed",
+    source: "Joseph 2005, Figures 6.1 and 6.5 to 6.8, and section 6.8",
+    seconds: (3.0, 15.0),
+    run,
+};
+
+/// The modulus of the thesis's experiments.
+const BITS: usize = 2048;
+
+/// The shortest difference of the primes that the thesis calls safe.
+const SAFE_GAP: usize = 412;
+
+fn run(bench: &Bench) -> Result<Findings> {
+    let mut findings = Findings::default();
+    findings.setting.push(
+        "As in the thesis, every decryption is unblinded and uses sliding windows, for one prime after \
+         another. The arithmetic is the engine’s. Ordinary keys have e = 65537, and Method III has n = 3. \
+         Each point is one key. The thesis gives its times only in plots, so the comparison is with the \
+         percentages in its text."
+            .into(),
+    );
+    let chosen = keys::chosen(
+        bench,
+        BITS,
+        bench.pick(&[4, 64, 512], &[4, 8, 16, 32, 64, 128, 256, 512]),
+        gaps(bench),
+    )?;
+    let sizes = times::figure_6_1(bench, &mut findings)?;
+    let times = times::figures_6_5_to_6_8(bench, &chosen, &mut findings)?;
+    claims::judge(&sizes, &times, &mut findings);
+    breaking::run(bench, BITS, &chosen, &mut findings)?;
+    Ok(findings)
+}
+
+fn gaps(bench: &Bench) -> &'static [usize] {
+    bench.pick(&[64, SAFE_GAP, 1022], &[64, 128, 256, SAFE_GAP, 512, 640, 768, 896, 1022])
+}
