@@ -68,7 +68,10 @@ const BENCH: &str = "bench/Cargo.toml";
 const GENERATED: &str = "crates/powmill-core/src/kernel/adx/generated.rs";
 
 fn test() -> Outcome {
-    cargo(&["test", "--workspace", "--all-features", "--locked"])?;
+    let all = "test --workspace --all-features --locked";
+    process::run(&mut process::cargo(all))?;
+    // Without this, only CPUs with AVX-512 IFMA would test the engine on that back end.
+    process::run(process::cargo(all).args(["--test", "engine"]).env("POWMILL_BACKEND", "ifma-model"))?;
     python::test(&[])?;
     c::test()
 }

@@ -2,8 +2,10 @@
 
 mod openssl;
 
+use std::collections::BTreeSet;
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
 pub use num_bigint::{BigInt, BigUint, Sign};
 pub use openssl::Openssl;
@@ -13,7 +15,10 @@ pub use serde_json::Value;
 
 /// Tells the person running the tests about coverage that did not run. Bypasses output capture.
 pub fn report_skipped(what: &str) {
-    let _ = writeln!(std::io::stderr(), "skipped: {what}");
+    static REPORTED: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+    if REPORTED.lock().is_ok_and(|mut reported| reported.insert(what.to_owned())) {
+        let _ = writeln!(std::io::stderr(), "skipped: {what}");
+    }
 }
 
 /// The path of a file in `../shared`, or `None` after reporting the skip.

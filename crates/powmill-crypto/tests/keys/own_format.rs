@@ -1,6 +1,6 @@
 //! ElGamal and Paillier key files. The fixtures are version 1, and every release must open them.
 
-use powmill_crypto::ErrorKind::{InvalidKey, WrongPassword};
+use powmill_crypto::ErrorKind::{Insecure, InvalidKey, WrongPassword};
 use powmill_crypto::keys::Key;
 use powmill_crypto::{Group, Natural, elgamal};
 use powmill_testkit::BigUint;
@@ -46,7 +46,9 @@ fn the_fixtures_hold_the_documented_layout_and_are_what_is_written() {
         );
         assert_eq!(der(&Key::read(&der(&private), None).unwrap()), der(&private));
         assert_eq!(der(&open("encrypted", Some(b"fixture"))), der(&private));
-        private.check(&Default::default()).unwrap();
+        // The Paillier fixture's primes are neighbours.
+        let flaw = private.check(&Default::default()).err().map(|error| error.kind());
+        assert_eq!(flaw, (scheme == "paillier").then_some(Insecure));
     }
 }
 

@@ -190,7 +190,7 @@ fn saving_replaces_a_file_whole_or_not_at_all() {
         0o600
     );
 
-    assert_refused(table.save(folder.path().join("missing/g.table")), ErrorKind::Io, "cannot create");
+    assert_refused(table.save(folder.path().join("missing/g.table")), ErrorKind::Io, "No such file");
     assert_refused(
         FixedBase::load(folder.path().join("missing"), &Options::new()),
         ErrorKind::Io,

@@ -1,41 +1,53 @@
 //! What a terminal sees.
 
 use std::fs::File;
-use std::io::Read;
+use std::io::{BufRead, BufReader, Read};
 use std::os::fd::OwnedFd;
-use std::process::Command;
+use std::process::{Child, Command};
 
 use rustix::pty::{OpenptFlags, ioctl_tiocgptpeer, openpt, unlockpt};
 
 use super::with_rsa;
 use crate::support::{Outcome, Shell};
 
-/// Runs the command with one stream on a terminal, and returns what that showed too.
-fn on_terminal(mut command: Command, attach: fn(&mut Command, OwnedFd) -> &mut Command) -> (Outcome, String) {
+type Attach = fn(&mut Command, OwnedFd) -> &mut Command;
+
+/// Starts the command with one stream on a terminal, whose screen is the file.
+fn start(mut command: Command, attach: Attach) -> (Child, File) {
     let flags = OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC;
     let screen = openpt(flags).unwrap();
     unlockpt(&screen).unwrap();
-    let child = attach(&mut command, ioctl_tiocgptpeer(&screen, flags).unwrap()).spawn().unwrap();
-    drop(command);
+    (attach(&mut command, ioctl_tiocgptpeer(&screen, flags).unwrap()).spawn().unwrap(), screen.into())
+}
+
+fn on_terminal(command: Command, attach: Attach) -> (Outcome, String) {
+    let ((child, mut screen), mut shown) = (start(command, attach), Vec::new());
     // Linux ends a terminal's output with an error.
-    let mut shown = Vec::new();
-    let _ = File::from(screen).read_to_end(&mut shown);
+    let _ = screen.read_to_end(&mut shown);
     (Outcome::of(child, String::new()), String::from_utf8(shown).unwrap())
 }
 
 #[test]
 fn a_search_counts_its_candidates() {
     let shell = Shell::new().with("TERM", "xterm");
-    for args in ["prime generate --safe --bits 512", "key generate -o -"] {
-        let (outcome, shown) = on_terminal(shell.command(args), Command::stderr);
-        assert!(outcome.ok().len() > 150);
-        let counts = shown.split(" candidates tested").filter_map(|before| before.rsplit(' ').next());
-        assert!(
-            counts.filter_map(|count| count.replace(',', "").parse().ok()).any(|count: u64| count > 0),
-            "{shown:?}"
-        );
-        assert!(shown.ends_with("\x1b[2K"), "{shown:?}");
+    // Searches of many minutes: a short one may end before the counter is drawn again.
+    for args in ["prime generate --safe --bits 4000", "key generate --type dh --bits 4000 -o -"] {
+        let (mut child, screen) = start(shell.command(args), Command::stderr);
+        let frames = BufReader::new(screen).split(b'\r').map_while(Result::ok).take(1000);
+        let counted = frames
+            .map(|frame| String::from_utf8(frame).unwrap())
+            .any(|frame| frame.contains(" candidates tested") && !frame.contains(" 0 candidates"));
+        child.kill().and_then(|()| child.wait()).unwrap();
+        assert!(counted, "{args}");
     }
+}
+
+#[test]
+fn a_finished_search_leaves_no_counter() {
+    let shell = Shell::new().with("TERM", "xterm");
+    let (outcome, shown) = on_terminal(shell.command("prime generate --safe --bits 512"), Command::stderr);
+    assert!(outcome.ok().len() > 150);
+    assert!(shown.is_empty() || shown.ends_with("\x1b[2K"), "{shown:?}");
 }
 
 #[test]
