@@ -68,7 +68,8 @@ impl<'a> Search<'a> {
             return fail(ErrorKind::TooLarge, message);
         }
         let (residue, step) = self.class.unwrap_or(if self.safe { (&[3], &[4]) } else { (&[1], &[2]) });
-        let (kernel, sieve) = (Scalar::new(inside::check(options)?), Sieve::new(bits, step, self.safe));
+        let kernel = Scalar::new(inside::check(options)?);
+        let sieve = Sieve::new(bits, step, self.safe, inside::stop(options))?;
         let work = (bits as u128).pow(4) / if self.safe { 32 } else { 1024 };
         let threads = threads::for_work(options.thread_count()?, work);
         let options = &options.clone().threads(1);
@@ -104,7 +105,7 @@ impl Hunt<'_> {
         let together = if self.search.safe { 2 * TOGETHER } else { TOGETHER };
         loop {
             let start = self.draw()?;
-            let struck = self.sieve.strike(&start);
+            let struck = self.sieve.strike(&start, inside::stop(self.options))?;
             let mut numbers = (0..struck.len())
                 .filter(|&index| !struck[index])
                 .map_while(|index| self.number(&start, index))

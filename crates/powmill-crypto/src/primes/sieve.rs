@@ -1,5 +1,7 @@
 //! Striking the multiples of small primes from an arithmetic progression.
 
+use powmill_core::error::Result;
+use powmill_core::stop::Stop;
 use zeroize::Zeroizing;
 
 use super::small::{self, MAX_TABLE_BITS};
@@ -15,7 +17,7 @@ pub struct Sieve {
 
 impl Sieve {
     /// For numbers of `bits` bits. If `safe`, it also strikes each `p` whose `(p - 1)/2` has a small factor.
-    pub fn new(bits: usize, step: &[u64], safe: bool) -> Self {
+    pub fn new(bits: usize, step: &[u64], safe: bool, stop: Stop) -> Result<Self> {
         // A prime costs a division of `bits` bits, and spares a share of the powers, whose number grows as
         // `bits`, or as its square for safe primes. Each stays below 2^(bits - 2), so none strikes itself.
         let size = bits as u64;
@@ -24,19 +26,22 @@ impl Sieve {
             false => (size.pow(3) >> 15, 2 * bits),
         };
         let table_bits = worth.max(1 << 8).ilog2().min(MAX_TABLE_BITS).min(bits as u32 - 2);
-        let primes = small::odd_primes(table_bits);
+        let primes = small::odd_primes(table_bits, stop)?;
         let mut inverses = Zeroizing::new(Vec::with_capacity(primes.len()));
-        let invert = |(rest, &prime): (u32, &u32)| small::invert(rest, prime);
-        inverses.extend(small::remainders(step, primes).zip(primes).map(invert));
-        Self { primes, inverses, safe, len: len.min(1 << 22) }
+        for (rest, &prime) in small::remainders(step, primes).zip(primes) {
+            stop.check()?;
+            inverses.push(small::invert(rest, prime));
+        }
+        Ok(Self { primes, inverses, safe, len: len.min(1 << 22) })
     }
 
     /// For each of the first values of `i`, whether `start + i·step` is struck. About three primes of the
     /// kind wanted lie among them.
-    pub fn strike(&self, start: &[u64]) -> Zeroizing<Vec<bool>> {
+    pub fn strike(&self, start: &[u64], stop: Stop) -> Result<Zeroizing<Vec<bool>>> {
         let mut struck = Zeroizing::new(vec![false; self.len]);
         let moduli = self.primes.iter().zip(self.inverses.iter());
         for (rest, (&prime, &inverse)) in small::remainders(start, self.primes).zip(moduli) {
+            stop.check()?;
             if inverse == 0 {
                 continue;
             }
@@ -51,6 +56,6 @@ impl Sieve {
                 }
             }
         }
-        struck
+        Ok(struck)
     }
 }

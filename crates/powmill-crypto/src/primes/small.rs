@@ -1,6 +1,8 @@
 //! Small primes, and arithmetic on single words.
 
 use once_cell::race::OnceBox;
+use powmill_core::error::Result;
+use powmill_core::stop::Stop;
 
 /// The largest table holds the primes below `2^24`, in 4 MiB.
 pub const MAX_TABLE_BITS: u32 = 24;
@@ -9,20 +11,27 @@ pub const MAX_TABLE_BITS: u32 = 24;
 const TRIAL_BITS: u32 = 10;
 
 /// The odd primes below `2^bits`. Each table is built once, without a lock that a fork could leave held.
-pub fn odd_primes(bits: u32) -> &'static [u32] {
+pub fn odd_primes(bits: u32, stop: Stop) -> Result<&'static [u32]> {
     static TABLES: [OnceBox<Vec<u32>>; MAX_TABLE_BITS as usize + 1] = [const { OnceBox::new() }; _];
-    TABLES[bits as usize].get_or_init(|| Box::new(eratosthenes(1 << bits)))
+    Ok(TABLES[bits as usize].get_or_try_init(|| eratosthenes(1 << bits, stop).map(Box::new))?)
 }
 
-fn eratosthenes(limit: usize) -> Vec<u32> {
+fn eratosthenes(limit: usize, stop: Stop) -> Result<Vec<u32>> {
     // Entry i stands for 2i + 1.
     let mut composite = vec![false; limit / 2];
-    for prime in (3..=limit.isqrt()).step_by(2) {
+    let mut primes = Vec::new();
+    for prime in (3..limit).step_by(2) {
         if !composite[prime / 2] {
-            composite.iter_mut().skip(prime * prime / 2).step_by(prime).for_each(|entry| *entry = true);
+            stop.check()?;
+            primes.push(prime as u32);
+            let mut multiple = prime.saturating_mul(prime) / 2;
+            while let Some(entry) = composite.get_mut(multiple) {
+                *entry = true;
+                multiple += prime;
+            }
         }
     }
-    (1..limit / 2).filter(|&i| !composite[i]).map(|i| 2 * i as u32 + 1).collect()
+    Ok(primes)
 }
 
 /// `value` modulo `divisor`.
@@ -43,7 +52,7 @@ pub fn remainders<'a>(value: &'a [u64], primes: &'a [u32]) -> impl Iterator<Item
 
 /// The least odd prime below 1024 that divides `value`.
 pub fn small_factor_vartime(value: &[u64]) -> Option<u32> {
-    let primes = odd_primes(TRIAL_BITS);
+    let primes = odd_primes(TRIAL_BITS, Stop::NEVER).expect("only cancellation can fail it");
     remainders(value, primes).position(|rest| rest == 0).map(|index| primes[index])
 }
 
