@@ -5,11 +5,12 @@ import platform
 import sys
 from importlib.metadata import version
 
+import arrays
 import gmpy2
 import powers
 from race import race
 
-ROWS = {row.label: row for row in [*powers.ROWS]}
+ROWS = {row.label: row for row in [*powers.ROWS, *arrays.ROWS]}
 
 NOTE = f"""\
 Python {platform.python_version()}, gmpy2 {version("gmpy2")} on {gmpy2.mp_version()}, phe {version("phe")}.

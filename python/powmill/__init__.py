@@ -2,6 +2,8 @@
 
 `powmod` replaces the three-argument `pow`, and `powmod_sec` keeps its operands secret. The more a call is
 told, the faster it is: see `powmod_batch`, `FixedBase`, `FixedExponent`, `multi_powmod` and `Modulus`.
+The schemes are in the modules `rsa`, `dsa`, `dh`, `elgamal`, `paillier` and `primes`, and the methods of
+the literature in `lab`.
 
 >>> powmod(4, 13, 497)
 445
@@ -9,7 +11,11 @@ told, the faster it is: see `powmod_batch`, `FixedBase`, `FixedExponent`, `multi
 [445, 54, 202]
 """
 
+import importlib
+from typing import TYPE_CHECKING
+
 from powmill._cache import CacheInfo, cache_info
+from powmill._group import Group
 from powmill._powmill import (
     BadSignatureError,
     FixedBase,
@@ -37,6 +43,7 @@ __all__ = [
     "CacheInfo",
     "FixedBase",
     "FixedExponent",
+    "Group",
     "InsecureError",
     "InvalidCiphertextError",
     "InvalidKeyError",
@@ -55,3 +62,19 @@ __all__ = [
     "powmod_exp_list",
     "powmod_sec",
 ]
+
+if TYPE_CHECKING:
+    from powmill import dh as dh
+    from powmill import dsa as dsa
+    from powmill import elgamal as elgamal
+    from powmill import lab as lab
+    from powmill import paillier as paillier
+    from powmill import primes as primes
+    from powmill import rsa as rsa
+else:
+
+    def __getattr__(name: str) -> object:
+        # Imported on first use, so that the command starts quickly.
+        if name in ("dh", "dsa", "elgamal", "lab", "paillier", "primes", "rsa"):
+            return importlib.import_module(f"powmill.{name}")
+        raise AttributeError(f"module 'powmill' has no attribute {name!r}")

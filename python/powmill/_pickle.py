@@ -7,7 +7,7 @@ other such objects. It has `_PICKLE_VERSION`, the version it writes, and a stati
 
 import pickle
 from collections.abc import Callable
-from typing import ClassVar, Protocol
+from typing import Any, ClassVar, Protocol, Self
 
 
 class Versioned(Protocol):
@@ -23,3 +23,19 @@ def restore(cls: type[Versioned], version: int, state: tuple[object, ...]) -> ob
             f"reads formats up to {cls._PICKLE_VERSION}; upgrade powmill"
         )
     return cls._restore(version, *state)
+
+
+class Pickled:
+    """Pickles and copies as the arguments of its constructor, so nothing that it has prepared goes along."""
+
+    _PICKLE_VERSION: ClassVar[int] = 1
+
+    def _state(self) -> tuple[object, ...]:
+        raise NotImplementedError
+
+    @classmethod
+    def _restore(cls, version: int, *state: Any) -> Self:  # noqa: ANN401
+        return cls(*state)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return restore, (type(self), self._PICKLE_VERSION, self._state())

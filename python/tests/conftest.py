@@ -2,6 +2,7 @@ import json
 import os
 import random
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -38,3 +39,20 @@ def _default_cache():
     powmill.cache_clear()
     yield
     powmill.cache_configure(moduli=limits.max_moduli, memory=limits.memory)
+
+
+@pytest.fixture
+def cases(vectors):
+    """As `vectors`, with attributes: byte strings are `bytes`, and other hex fields `int`."""
+    text = {"source", "id", "hash", "mgf_hash", "reason", "note", "kind", "spec"}
+    text |= {"alg", "format", "encoding", "password", "check"}
+    byte_strings = {"msg", "sig", "ct", "salt", "seed", "label", "padding", "z", "sha256"}
+
+    def field(name, value):
+        if name in text or not isinstance(value, str):
+            return value
+        return bytes.fromhex(value) if name in byte_strings else int(value, 16)
+
+    return lambda name: [
+        SimpleNamespace(**{key: field(key, value) for key, value in case.items()}) for case in vectors(name)
+    ]

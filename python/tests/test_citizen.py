@@ -9,14 +9,23 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 
+import numpy as np
 import pytest
 
 import powmill
-from powmill import FixedBase, FixedExponent, Modulus
+from powmill import FixedBase, FixedExponent, Group, Modulus, dh, dsa, elgamal, lab, paillier, primes, rsa
 
 P, Q = 2**2203 - 1, 2**607 - 1
 LONG = 2**2**26 // 3
 HUGE = 3**661_000
+
+M11213, M4423, M4253 = (2**bits - 1 for bits in (11213, 4423, 4253))
+RSA = rsa.PrivateKey.from_primes([P, 2**1279 - 1])
+PAILLIER = paillier.PrivateKey(M4423, M4253)
+DSA = dsa.PrivateKey(Group.named("electionguard_2"), 5)
+ELGAMAL = elgamal.PrivateKey(Group.named("ffdhe8192"), M4423)
+DH = dh.PrivateKey(ELGAMAL.group, M4423)
+ARRAY = paillier.EncryptedArray(PAILLIER.public_key, np.arange(2, 42), 1)[np.arange(40_000) % 40]
 
 # Each would take far longer than the test waits.
 ENDLESS = {
@@ -44,6 +53,30 @@ ENDLESS = {
     "FixedBase.pow_batch": lambda: FixedBase(3, P, 64, uses=9).pow_batch([P] * 10**5),
     "FixedExponent": lambda: FixedExponent(LONG, P, vartime=True, uses=10**9).pow(3**999),
     "FixedExponent.pow_batch": lambda: FixedExponent(HUGE, P).pow_batch(range(1000)),
+    "prime test": lambda: primes.is_prime(2**86243 - 1),
+    "prime tests": lambda: primes.is_prime_batch([M11213] * 99),
+    "prime search": lambda: primes.generate(16384),
+    "safe prime search": lambda: Group.generate(8192),
+    "RSA key": lambda: rsa.PrivateKey.generate(16384),
+    "RSA signatures": lambda: RSA.sign_batch([b""] * 10_000),
+    "RSA ciphertexts": lambda: RSA.decrypt_batch([RSA.public_key.encrypt(b"")] * 10_000),
+    "DSA coupons": lambda: DSA.precompute(100_000),
+    "DSA signatures": lambda: DSA.sign_batch([b""] * 50_000),
+    "DH keys": lambda: dh.PrivateKey.generate_batch(DH.group, 10**7),
+    "DH secrets": lambda: DH.derive_batch([DH.public_key] * 1000),
+    "group members": lambda: DSA.group.contains_batch(range(2, 50_000)),
+    "ElGamal counts": lambda: ELGAMAL.public_key.encrypt_exponential_batch(range(50_000)),
+    "ElGamal total": lambda: ELGAMAL.decrypt_total(elgamal.Ciphertext(4, 9), 2**40),
+    "key check": lambda: PAILLIER.check(),
+    "Paillier key": lambda: paillier.PrivateKey.generate(16384),
+    "Paillier obfuscators": lambda: PAILLIER.public_key.precompute(10_000),
+    "array, encrypting": lambda: PAILLIER.public_key.encrypt_array(np.ones(1000)),
+    "array, decrypting": lambda: PAILLIER.decrypt_array(ARRAY),
+    "array, scaling": lambda: ARRAY * -M4423,
+    "array, summing": lambda: ARRAY.sum(),
+    "array, a product": lambda: ARRAY.reshape(200, 200) @ np.full((200, 50), -(2**62)),
+    "lab power": lambda: lab.Setup("ladder", arith="barrett").pow(3, LONG, P),
+    "lab batch": lambda: lab.Setup("ladder").pow_batch(range(1000), HUGE, P),
 }
 
 
@@ -115,6 +148,8 @@ def test_a_handler_that_returns_lets_the_work_go_on():
         lambda: powmill.powmod(3**999, P - 2, P),
         lambda: powmill.powmod_sec(3, P**30, P),
         lambda: powmill.powmod_batch(range(16), P, P, threads=1),
+        lambda: RSA.sign(b""),
+        lambda: primes.generate(512, threads=1),
     ],
 )
 def test_other_threads_run_meanwhile(call):

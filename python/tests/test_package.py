@@ -27,6 +27,10 @@ def run(*arguments, **keywords):
     return subprocess.run(arguments, capture_output=True, text=True, timeout=300, **keywords)
 
 
+def members(cls):
+    return [name for base in cls.__mro__ if base.__module__.startswith("powmill") for name in vars(base)]
+
+
 def test_the_command_is_installed():
     assert run(COMMAND, "pow", "4", "13", "497").stdout == "445\n"
     assert run(sys.executable, "-m", "powmill", "batch", "--mod", "7", input="2,5\n3,-1\n").stdout == "4\n5\n"
@@ -65,13 +69,17 @@ def test_a_bad_variable_is_an_ordinary_error():
 
 
 def test_importing_it_needs_no_other_package():
-    script = "import sys, powmill; print({'numpy', 'distributed', 'gmpy2', 'phe'} & set(sys.modules))"
+    schemes = "powmill.rsa, powmill.lab, powmill.paillier.PrivateKey(11, 13).public_key.encrypt(1)"
+    script = (
+        f"import sys, powmill; {schemes}; "
+        + "print({'numpy', 'distributed', 'gmpy2', 'phe'} & set(sys.modules))"
+    )
     assert run(sys.executable, "-c", script).stdout == "set()\n"
 
 
 def test_the_stubs_match_the_native_module(tmp_path):
     assert (resources.files("powmill") / "py.typed").is_file()
-    checked = run(sys.executable, "-m", "mypy.stubtest", "powmill._powmill", cwd=tmp_path)
+    checked = run(sys.executable, "-m", "mypy.stubtest", "powmill._powmill", "powmill._schemes", cwd=tmp_path)
     assert checked.returncode == 0, checked.stdout
 
 
@@ -81,7 +89,9 @@ def test_everything_public_has_a_docstring_whose_examples_run(name):
     objects = {name: module} | {key: getattr(module, key) for key in module.__all__ if key[0] != "_"}
     for key, cls in list(objects.items()):
         if inspect.isclass(cls):
-            objects |= {f"{key}.{member}": getattr(cls, member) for member in vars(cls) if member[0] != "_"}
+            objects |= {
+                f"{key}.{member}": getattr(cls, member) for member in members(cls) if member[0] != "_"
+            }
     runner = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS)
     for key, value in objects.items():
         if value is module or callable(value):
@@ -89,9 +99,12 @@ def test_everything_public_has_a_docstring_whose_examples_run(name):
             scope = {"powmill": powmill, **vars(module)}
             runner.run(doctest.DocTestParser().get_doctest(value.__doc__, scope, key, None, 0))
     assert runner.failures == 0
+    assert runner.tries > 0
 
 
-def test_the_manuals_examples_run():
-    results = doctest.testfile(str(Path(__file__).parents[2] / "docs" / "python.md"), module_relative=False)
+@pytest.mark.parametrize("page", ["python.md", "python-schemes.md"])
+def test_the_manuals_examples_run(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    results = doctest.testfile(str(Path(__file__).parents[2] / "docs" / page), module_relative=False)
     assert results.attempted > 0
     assert results.failed == 0

@@ -76,7 +76,7 @@ pub fn test(arguments: &[&str]) -> Outcome {
     run(install("dev")?.tool("pytest").args(arguments))
 }
 
-/// Runs ruff on all Python, and mypy on the package.
+/// Runs ruff on all Python, and mypy on all but the tests.
 pub fn lint() -> Outcome {
     let environment = Environment::prepare()?;
     run(environment.tool("ruff").arg("check"))?;

@@ -6,6 +6,7 @@ mod errors;
 mod ints;
 mod pickle;
 mod progress;
+mod schemes;
 mod settings;
 mod work;
 
@@ -31,5 +32,7 @@ fn _powmill(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(run_command, module)?)?;
     errors::register(module)?;
     engine::register(module)?;
-    Ok(())
+    schemes::register(module)?;
+    // PyO3 adds it, and a stub would have to repeat it. The module is private.
+    module.delattr("__all__")
 }

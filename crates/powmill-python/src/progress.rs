@@ -25,7 +25,7 @@ const BETWEEN_REPORTS: Duration = Duration::from_millis(100);
 /// The `progress=` argument.
 pub type Progress<'a, 'py> = Option<&'a Bound<'py, PyAny>>;
 
-fn check(progress: Progress) -> PyResult<()> {
+pub fn check(progress: Progress) -> PyResult<()> {
     match progress {
         Some(object) if !object.is_callable() => {
             Err(PyTypeError::new_err(format!("progress must be callable, not {}", object.get_type().name()?)))
@@ -45,10 +45,10 @@ pub fn chunks(
     let threads = job.options.thread_count().map_err(raise)?;
     let (mut done, mut size) = (0, if progress.is_some() { most.min(LANE_ROWS * threads) } else { most });
     while done < total {
-        let (start, end) = (Instant::now(), total.min(done + size));
+        let (start, end) = (Instant::now(), done + size.min(total - done));
         step(done..end)?;
         done = end;
-        if start.elapsed() < BETWEEN_REPORTS && 2 * size <= most {
+        if start.elapsed() < BETWEEN_REPORTS && size <= most / 2 {
             size *= 2;
         }
         job.py.check_signals()?;

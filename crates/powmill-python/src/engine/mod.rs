@@ -5,11 +5,13 @@ mod cache;
 mod fixed_base;
 mod fixed_exponent;
 mod modulus;
-mod operands;
+pub mod operands;
 mod product;
 mod single;
 
 use pyo3::prelude::*;
+
+pub use self::batch::collect;
 
 pub fn register(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(single::powmod, module)?)?;

@@ -1,0 +1,63 @@
+//! Reading and writing keys. Hashing a password takes a while, so Ctrl-C does not wait for it.
+
+use std::fs::File;
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use powmill::Options;
+use powmill_core::replace;
+use powmill_crypto::keys::{Key, MAX_FILE_BYTES};
+use pyo3::prelude::*;
+use pyo3::types::PyBytes;
+use zeroize::Zeroizing;
+
+use super::add_functions;
+use super::key::PyKey;
+use crate::work;
+
+pub fn register(module: &Bound<PyModule>) -> PyResult<()> {
+    module.add("MAX_FILE_BYTES", MAX_FILE_BYTES)?;
+    add_functions!(module, read_key, encode_key, save_key)
+}
+
+fn owned(bytes: &[u8]) -> Zeroizing<Vec<u8>> {
+    Zeroizing::new(bytes.to_vec())
+}
+
+#[pyfunction]
+fn read_key(py: Python, file: &[u8], password: Option<&[u8]>) -> PyResult<PyKey> {
+    let (file, password) = (owned(&file[..file.len().min(MAX_FILE_BYTES + 1)]), password.map(owned));
+    work::run_owned(py, &Options::new(), move |options| {
+        Key::read_with(&file, password.as_deref().map(Vec::as_slice), options).map(PyKey)
+    })
+}
+
+fn encoded(py: Python, key: &PyKey, pem: bool, password: Option<&[u8]>) -> PyResult<Zeroizing<Vec<u8>>> {
+    let (key, password) = (key.0.clone(), password.map(owned));
+    work::run_owned(py, &Options::new(), move |_| {
+        let password = password.as_deref().map(Vec::as_slice);
+        if pem { Ok(owned(key.to_pem(password)?.as_bytes())) } else { key.to_der(password) }
+    })
+}
+
+#[pyfunction]
+fn encode_key<'py>(
+    py: Python<'py>,
+    key: &PyKey,
+    pem: bool,
+    password: Option<&[u8]>,
+) -> PyResult<Bound<'py, PyBytes>> {
+    Ok(PyBytes::new(py, &encoded(py, key, pem, password)?))
+}
+
+/// As [`Key::save`], but keeps the kind of an error, so that Python raises `FileExistsError` and the like.
+#[pyfunction]
+fn save_key(py: Python, key: &PyKey, path: PathBuf, password: Option<&[u8]>, replace: bool) -> PyResult<()> {
+    let pem = encoded(py, key, true, password)?;
+    let written = py.detach(|| {
+        let fill = |mut file: &File| file.write_all(&pem);
+        let put = if replace { replace::replace } else { replace::create };
+        put(&path, key.0.is_private(), fill)
+    });
+    Ok(written.map_err(|cause| io::Error::new(cause.kind(), format!("{}: {cause}", path.display())))?)
+}

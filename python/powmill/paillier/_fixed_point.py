@@ -1,0 +1,129 @@
+"""Plain arrays as integers times a power of two, and back."""
+
+import math
+import operator
+from collections.abc import Iterable
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, Self, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from powmill._arguments import each
+
+Objects: TypeAlias = NDArray[np.object_]
+Shape: TypeAlias = tuple[int, ...]
+
+# Every float64 of size 2**-76 or more is then exact.
+DEFAULT_FRACTION_BITS = 128
+
+# A reciprocal is rounded to at least this many significant bits.
+_RECIPROCAL_BITS = 64
+
+
+def objects(values: Iterable[object], shape: Shape) -> Objects:
+    return np.fromiter(values, object, math.prod(shape)).reshape(shape)
+
+
+def flat(array: Objects, shape: Shape | None = None) -> list[Any]:
+    """The elements in row order, after broadcasting to `shape`."""
+    elements: list[Any] = (array if shape is None else np.broadcast_to(array, shape)).ravel().tolist()
+    return elements
+
+
+def as_objects(values: object) -> Objects:
+    """An array of the same elements. NumPy's own choice of type would make floats of [2**63, -1]."""
+    if isinstance(values, np.ma.MaskedArray):
+        raise TypeError("a masked array would lose its mask; fill it first")
+    if isinstance(values, np.ndarray | np.generic) and values.dtype.kind not in "biufO":
+        raise TypeError(f"the values must be integers or floats, not {values.dtype}")
+    return np.asarray(values, dtype=object)
+
+
+def _exact(value: Any) -> int | Fraction:  # noqa: ANN401
+    if isinstance(value, float | np.floating):
+        if not np.isfinite(value):
+            raise ValueError("infinity and NaN have no fixed-point form")
+        return Fraction(*value.as_integer_ratio())
+    if isinstance(value, np.ndarray) and value.ndim == 0:
+        return _exact(as_objects(value).item())
+    try:
+        return int(value) if isinstance(value, np.bool_) else operator.index(value)
+    except TypeError:
+        raise TypeError(f"the values must be integers or floats, not {type(value).__name__}") from None
+
+
+@dataclass(frozen=True, repr=False)
+class Numbers:
+    """The exact values of a plain array, in row order."""
+
+    values: list[int | Fraction]
+    shape: Shape
+    has_floats: bool
+
+    @classmethod
+    def of(cls, plain: ArrayLike) -> Self:
+        array = as_objects(plain)
+        values = each(flat(array), _exact)
+        is_float_array = isinstance(plain, np.ndarray) and plain.dtype.kind == "f"
+        return cls(values, array.shape, is_float_array or any(type(value) is Fraction for value in values))
+
+    def rounded(self, fraction_bits: int) -> list[int]:
+        return [round(value * (1 << fraction_bits)) for value in self.values]
+
+
+def _whole_bytes(bits: int) -> int:
+    return -(-bits // 8) * 8
+
+
+@dataclass(frozen=True, repr=False)
+class Operand:
+    """Plain numbers for an operation: `integers` / 2**fraction_bits, each integer below 2**bits in size.
+
+    Both lengths show in the result, so they are rounded up to whole bytes.
+    """
+
+    integers: Objects
+    fraction_bits: int
+    bits: int
+
+    @classmethod
+    def _scaled(cls, numbers: Numbers, fraction_bits: int) -> Self:
+        integers = numbers.rounded(fraction_bits)
+        bits = _whole_bytes(max((value.bit_length() for value in integers), default=0) or 1)
+        return cls(objects(integers, numbers.shape), fraction_bits, bits)
+
+    @classmethod
+    def exact(cls, plain: ArrayLike, least_fraction_bits: int = 0) -> Self:
+        numbers = Numbers.of(plain)
+        needed = max((value.denominator.bit_length() - 1 for value in numbers.values), default=0)
+        return cls._scaled(numbers, max(least_fraction_bits, _whole_bytes(max(needed, numbers.has_floats))))
+
+    @classmethod
+    def reciprocal(cls, plain: ArrayLike) -> Self:
+        numbers = Numbers.of(plain)
+        if 0 in numbers.values:
+            raise ZeroDivisionError("an encrypted array cannot be divided by zero")
+        longest = max((int(value).bit_length() for value in numbers.values), default=0)
+        reciprocals = Numbers([1 / Fraction(value) for value in numbers.values], numbers.shape, True)
+        return cls._scaled(reciprocals, _whole_bytes(_RECIPROCAL_BITS + longest))
+
+    @property
+    def bound(self) -> int:
+        return 1 << self.bits
+
+
+def decode(integers: list[int], fraction_bits: int, shape: Shape, exact: bool) -> NDArray[Any]:
+    scale = 1 << fraction_bits
+    if exact:
+        return objects((Fraction(value, scale) if fraction_bits else value for value in integers), shape)
+    dtype = np.dtype(np.float64 if fraction_bits else np.int64)
+
+    def convert(value: int) -> object:
+        try:
+            return value / scale if fraction_bits else np.int64(value)
+        except OverflowError:
+            raise OverflowError(f"the value does not fit {dtype}; decrypt with exact=True") from None
+
+    return np.array(each(integers, convert), dtype).reshape(shape)

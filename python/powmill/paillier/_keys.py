@@ -1,0 +1,201 @@
+"""Paillier's keys."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, Self, SupportsIndex
+
+from powmill import _schemes
+from powmill._arguments import each, instance
+from powmill._key import Private, Public
+from powmill._types import Integers, Progress, SearchProgress, Threads
+from powmill.paillier import _phe
+from powmill.paillier._ciphertext import Ciphertext
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike, NDArray
+
+    from powmill.paillier._array import EncryptedArray
+
+
+def _native_ciphertext(ciphertext: Ciphertext) -> _schemes.Ciphertext:
+    return instance(ciphertext, Ciphertext, "ciphertext")._native
+
+
+class PublicKey(Public):
+    """A Paillier public key, from its modulus. The generator is n + 1."""
+
+    __module__ = "powmill.paillier"
+    _KIND = "Paillier public key"
+
+    def __init__(self, n: SupportsIndex) -> None:
+        self._build([("modulus n", n)])
+
+    @classmethod
+    def from_phe(cls, key: _phe.Object) -> Self:
+        """Convert python-paillier's PaillierPublicKey."""
+        return cls(_phe.expect(key, "PaillierPublicKey").n)
+
+    def to_phe(self) -> _phe.Object:
+        """Return python-paillier's PaillierPublicKey. This imports `phe`."""
+        return _phe.module().PaillierPublicKey(self.n)
+
+    @property
+    def n(self) -> int:
+        """The modulus."""
+        return self._numbers[0]
+
+    @property
+    def _largest(self) -> int:
+        """The largest size of a signed plaintext, as in python-paillier."""
+        return self.n // 3 - 1
+
+    def encrypt(self, plaintext: SupportsIndex) -> Ciphertext:
+        """Encrypt an integer whose size is below n. A negative one stands for n less its size."""
+        return Ciphertext._wrap(self, *_schemes.paillier_encrypt(self._native, [plaintext], None))
+
+    def encrypt_batch(
+        self, plaintexts: Integers, *, threads: Threads = None, progress: Progress = None
+    ) -> list[Ciphertext]:
+        """Encrypt each integer."""
+        natives = _schemes.paillier_encrypt(self._native, plaintexts, (threads, progress))
+        return [Ciphertext._wrap(self, native) for native in natives]
+
+    def encrypt_hazmat(self, plaintext: SupportsIndex, r: SupportsIndex) -> Ciphertext:
+        """Encrypt with your own unit r below n, for proofs. Whoever can guess r can decrypt."""
+        return Ciphertext._wrap(self, _schemes.paillier_encrypt_with(self._native, plaintext, r))
+
+    def encrypt_array(
+        self,
+        values: "ArrayLike",
+        *,
+        integer_bits: SupportsIndex = 64,
+        fraction_bits: SupportsIndex | None = None,
+        threads: Threads = None,
+        progress: Progress = None,
+    ) -> "EncryptedArray":
+        """Encrypt an array of integers or floats in fixed point.
+
+        Each is rounded to a multiple of 2**-fraction_bits: by default 128 bits for floats, and none for
+        integers. A size of 2**integer_bits or more raises OverflowError. Both settings are public.
+
+        >>> key = PrivateKey.generate(2048)
+        >>> key.decrypt_array(key.public_key.encrypt_array([0.1, 0.3], fraction_bits=3))
+        array([0.125, 0.25 ])
+        """
+        from powmill.paillier._array import EncryptedArray
+
+        return EncryptedArray._encrypt(self, values, (integer_bits, fraction_bits), (threads, progress))
+
+    def precompute(self, count: SupportsIndex, *, threads: Threads = None, progress: Progress = None) -> None:
+        """Make obfuscators r**n ahead. While they last, encrypting and re-randomising take two products.
+
+        Each is used once. No copy, pickle or forked child gets any.
+
+        >>> key = PrivateKey.generate(2048).public_key
+        >>> key.precompute(3)
+        >>> ciphertext = key.encrypt(1)
+        >>> key.precomputed
+        2
+        """
+        self._native.precompute(count, (threads, progress))
+
+    @property
+    def precomputed(self) -> int:
+        """How many obfuscators are left."""
+        return self._native.precomputed()
+
+
+class PrivateKey(Private[PublicKey]):
+    """A Paillier private key, from its two primes.
+
+    >>> PrivateKey(11, 13).public_key.n
+    143
+    """
+
+    __module__ = "powmill.paillier"
+    _KIND = "Paillier private key"
+    _PUBLIC = PublicKey
+
+    def __init__(self, p: SupportsIndex, q: SupportsIndex) -> None:
+        self._build([("prime p", p), ("prime q", q)])
+
+    @classmethod
+    def generate(
+        cls,
+        bits: SupportsIndex = 3072,
+        *,
+        insecure: bool = False,
+        threads: Threads = None,
+        progress: SearchProgress = None,
+    ) -> Self:
+        """Make a new key. Under 2048 bits needs `insecure`."""
+        return cls._wrap(_schemes.paillier_generate(bits, insecure, (threads, progress)))
+
+    @classmethod
+    def from_phe(cls, key: _phe.Object) -> Self:
+        """Convert python-paillier's PaillierPrivateKey."""
+        return cls(_phe.expect(key, "PaillierPrivateKey").p, key.q)
+
+    def to_phe(self) -> _phe.Object:
+        """Return python-paillier's PaillierPrivateKey. This imports `phe`."""
+        return _phe.module().PaillierPrivateKey(self.public_key.to_phe(), self.p, self.q)
+
+    @property
+    def p(self) -> int:
+        """One secret factor of the modulus."""
+        return self._native.numbers()[0]
+
+    @property
+    def q(self) -> int:
+        """The other secret factor."""
+        return self._native.numbers()[1]
+
+    def _state(self) -> tuple[object, ...]:
+        return self.p, self.q
+
+    def _signed(self, residue: int) -> int:
+        n, largest = self.public_key.n, self.public_key._largest
+        if largest < residue < n - largest:
+            raise OverflowError("the plaintext is in the middle third below n, so it has overflowed")
+        return residue if residue <= largest else residue - n
+
+    def decrypt(self, ciphertext: Ciphertext, *, signed: bool = False) -> int:
+        """Return the plaintext, from 0 to below n.
+
+        With `signed` the top third of that range is negative, and the middle third raises OverflowError.
+        """
+        [residue] = _schemes.paillier_decrypt(self._native, [_native_ciphertext(ciphertext)], None)
+        return self._signed(residue) if signed else residue
+
+    def decrypt_batch(
+        self,
+        ciphertexts: Iterable[Ciphertext],
+        *,
+        signed: bool = False,
+        threads: Threads = None,
+        progress: Progress = None,
+    ) -> list[int]:
+        """Decrypt each ciphertext."""
+        natives = each(ciphertexts, _native_ciphertext)
+        residues = _schemes.paillier_decrypt(self._native, natives, (threads, progress))
+        return each(residues, self._signed) if signed else residues
+
+    def decrypt_array(
+        self,
+        array: "EncryptedArray",
+        *,
+        exact: bool = False,
+        threads: Threads = None,
+        progress: Progress = None,
+    ) -> "NDArray[Any]":
+        """Return an array of int64, or of the nearest float64 if there are fraction bits.
+
+        A value that does not fit raises OverflowError. With `exact` the array holds `int` or `Fraction`.
+        A value beyond the array's bound, as from another key's ciphertext, raises InvalidCiphertextError.
+
+        >>> key = PrivateKey.generate(2048)
+        >>> key.decrypt_array(key.public_key.encrypt_array([2**62]) * 8, exact=True)
+        array([36893488147419103232], dtype=object)
+        """
+        from powmill.paillier._array import EncryptedArray
+
+        return instance(array, EncryptedArray, "array")._decrypt(self, exact, (threads, progress))

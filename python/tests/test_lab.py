@@ -1,0 +1,135 @@
+"""The laboratory, by the command's names."""
+
+import subprocess
+import sys
+
+import pytest
+
+from powmill import BadSignatureError, Group, InsecureError, dsa, lab
+
+P = 2**521 - 1
+
+SETUPS = [
+    *(
+        {"method": name}
+        for name in ("auto", "binary", "binary-rtl", "binary-parallel", "periodic", "multiply-always")
+    ),
+    *(
+        {"method": name}
+        for name in ("square-always", "square-multiply-always", "ladder", "ladder-cm", "half-split")
+    ),
+    *({"method": name, "window": 3} for name in ("fixed-window", "sliding-window", "k-ary", "clnw")),
+    {"method": "vlnw", "window": 4, "lookahead": 2},
+    {"method": "chain", "windowing": "clnw", "window": 3},
+    {"method": "radix", "radix": 8},
+    {"method": "bgmw", "radix": 8},
+    {"method": "comb", "teeth": 3, "blocks": 2},
+    {"method": "m0m1", "m0": 11, "m1": 3},
+    *(
+        {"method": "binary", "arith": f"rns-{name}"}
+        for name in ("bajard-shenoy", "kawamura", "posch", "mrs", "diophantine")
+    ),
+    {"method": "binary", "arith": "rns-kawamura", "channel_bits": 20},
+    {"method": "binary", "arith": "montgomery", "montgomery": "interleaved"},
+    {"method": "binary", "arith": "classical", "mul": "karatsuba", "break_point": 2, "base_method": "comba"},
+]
+
+
+@pytest.mark.parametrize("choices", SETUPS, ids=lambda choices: " ".join(map(str, choices.values())))
+def test_a_setup_is_right_and_does_the_commands_work(rng, choices):
+    base, exp, mod = (
+        (rng.getrandbits(200), rng.getrandbits(70), P) if choices["method"] != "periodic" else (2, 999, 31)
+    )
+    setup = lab.Setup(**choices, vartime=True)
+    trace = setup.trace(base, exp, mod)
+    assert [trace.result, *setup.pow_batch(base, [exp, 0], mod)] == [
+        setup.pow(base, exp, mod),
+        pow(base, exp, mod),
+        1,
+    ]
+    if len(choices) > 1:
+        flags = [f"--{key.replace('_', '-')}={value}" for key, value in choices.items()]
+        command = [
+            sys.executable,
+            "-m",
+            "powmill",
+            "pow",
+            *map(str, (base, exp, mod)),
+            "--vartime",
+            "--explain",
+        ]
+        laboratory = [] if "arith" in choices else ["--arith=montgomery"]
+        report = subprocess.run(
+            [*command, *flags, *laboratory], capture_output=True, text=True, check=True
+        ).stderr
+        operations = [line for line in str(trace).splitlines() if line.startswith("operations")]
+        assert operations
+        assert operations[0] in report
+
+
+def test_a_trace_counts_and_hides_its_result():
+    trace = lab.Setup("ladder", arith="barrett", mul="comba", exp_bits=4).trace(4, 13, 497)
+    assert (trace.result, trace.operations.count("square"), repr(trace)) == (
+        445,
+        4,
+        "Trace(word_products=58)",
+    )
+
+
+def test_blinding():
+    for blinding in ("blind_exp_multiple", "blind_exp_inverse"):
+        setup = lab.Setup("ladder", blind_message=17, **{blinding: 3120})
+        assert setup.pow(65, 2753, 3233) == pow(65, 2753, 3233)
+        assert "3120" not in repr(setup)
+
+
+@pytest.mark.parametrize(
+    ("choices", "cause"),
+    [
+        ({"method": "magic"}, "ladder"),
+        ({"arith": "magic"}, "barrett"),
+        ({"method": "clnw"}, "secret|public"),
+        ({"method": "ladder", "window": 3}, "takes window"),
+        ({"method": "k-ary", "window": 2**70, "vartime": True}, "window"),
+        ({"arith": "rns-posch", "mul": "comba"}, "channel"),
+    ],
+)
+def test_meaningless_choices_are_refused(choices, cause):
+    with pytest.raises(ValueError, match=cause):
+        lab.Setup(**choices).pow(3, 5, P)
+
+
+@pytest.mark.parametrize("method", ["I", "II", "III"])
+def test_weak_keys_work_and_are_found(method):
+    key = lab.WeakRsaKey.generate(method, 512, primes="sparse-difference", size=9, seed=5, multiplier=5)
+    (p, q), n = key.primes, key.public_key.n
+    assert key.d == {"I": p * p * q, "II": n, "III": 5 * q + q - p}[method] % ((p - 1) * (q - 1))
+    assert [d % (prime - 1) for d, prime in zip(key.crt_exponents, (p, q), strict=True)] == [
+        key.d % (p - 1),
+        key.d % (q - 1),
+    ]
+    assert lab.WeakRsaKey(method, p, q, multiplier=5).decrypt(pow(99, key.public_key.e, n)) == 99
+    with pytest.raises(InsecureError):
+        key.public_key.check()
+
+
+@pytest.mark.parametrize("variant", ["blinded", "inverted"])
+def test_dsa_variants(variant):
+    key = dsa.PrivateKey(Group.named("rfc5114_1024_160"), 12345)
+    signature = lab.dsa_variant_sign(key, b"one", variant)
+    lab.dsa_variant_verify(key.public_key, b"one", signature)
+    key.public_key.verify(b"one", lab.dsa_variant_to_standard(key.group, signature))
+    with pytest.raises(BadSignatureError):
+        lab.dsa_variant_verify(key.public_key, b"two", signature)
+
+
+def test_a_study_writes_its_report(tmp_path):
+    reports = []
+    assert "periodic" in lab.STUDIES
+    assert lab.study("periodic", tmp_path / "a", quick=True, progress=lambda *report: reports.append(report))
+    assert reports[-1] == (100, 100)
+    assert any((tmp_path / "a").rglob("*.html"))
+    with pytest.raises(ZeroDivisionError):
+        lab.study("all", tmp_path / "b", quick=True, progress=lambda *_: 1 / 0)
+    with pytest.raises(ValueError, match="periodic"):
+        lab.study("alchemy", tmp_path / "c")
