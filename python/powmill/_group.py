@@ -1,12 +1,12 @@
 """The groups of DSA, Diffie-Hellman and ElGamal, and the keys in them."""
 
-from functools import cached_property
 from typing import Any, Self, SupportsIndex, TypeVar
 
 from powmill import _schemes
 from powmill._arguments import instance
 from powmill._key import Private, Public, Stored
 from powmill._powmill import InvalidKeyError
+from powmill._remembered import remembered
 from powmill._types import Integers, Progress, SearchProgress, Threads
 
 
@@ -69,7 +69,7 @@ class Group(Stored):
         """Return the same group, whose new Diffie-Hellman and ElGamal keys have at most this many bits."""
         return self._wrap(_schemes.group_with_private_bits(self._native, bits))
 
-    @cached_property
+    @remembered
     def _numbers(self) -> tuple[int, ...]:
         return tuple(self._native.numbers())
 
@@ -136,7 +136,7 @@ class PublicInGroup(Public):
     def __init__(self, group: Group, y: SupportsIndex) -> None:
         self._build([("public value y", y)], _native_group(group))
 
-    @cached_property
+    @remembered
     def _group(self) -> Group:
         return Group._wrap(self._native)
 

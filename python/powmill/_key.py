@@ -2,13 +2,13 @@
 
 import os
 from collections.abc import Iterable
-from functools import cached_property
 from typing import ClassVar, Generic, Self, SupportsIndex, TypeVar
 
 from powmill import _schemes
 from powmill._arguments import byte_string
 from powmill._pickle import Pickled
 from powmill._powmill import InvalidKeyError
+from powmill._remembered import remembered
 from powmill._types import Bytes, Password, Path
 
 
@@ -116,7 +116,7 @@ class Public(Stored):
         is_private_half = native.kind == cls._KIND.replace("public", "private")
         return super()._narrow(native.public_key() if is_private_half else native)
 
-    @cached_property
+    @remembered
     def _numbers(self) -> tuple[int, ...]:
         return tuple(self._native.numbers())
 
@@ -135,7 +135,7 @@ class Private(Stored, Generic[P]):
 
     _PUBLIC: type[P]
 
-    @cached_property
+    @remembered
     def _public(self) -> P:
         return self._PUBLIC._wrap(self._native)
 

@@ -11,8 +11,9 @@ from dataclasses import dataclass, field
 from typing import Literal, Self, SupportsIndex, TypeAlias
 
 from powmill import _schemes, dsa, rsa
-from powmill._arguments import instance
+from powmill._arguments import instance, integer
 from powmill._group import Group
+from powmill._pickle import Pickled
 from powmill._signatures import one_digest
 from powmill._types import Bytes, Column, Path, Progress, Public, Threads
 
@@ -118,7 +119,7 @@ def study(
     return _schemes.run_study(name, folder, quick, memory, progress)
 
 
-class WeakRsaKey:
+class WeakRsaKey(Pickled):
     """One of Joseph's RSA keys (2005), whose d is chosen to decrypt quickly. Its public key alone breaks it.
 
     The method is "I", "II" or "III", which has an odd multiplier. Nothing here takes constant time.
@@ -132,9 +133,10 @@ class WeakRsaKey:
     """
 
     def __init__(
-        self, method: _WeakMethod, p: SupportsIndex, q: SupportsIndex, *, multiplier: SupportsIndex = 3
+        self, method: _WeakMethod, p: SupportsIndex, q: SupportsIndex, multiplier: SupportsIndex = 3
     ) -> None:
-        self._native = _schemes.WeakRsaKey((method, multiplier), p, q)
+        self._method = method, integer(multiplier, "multiplier")
+        self._native = _schemes.WeakRsaKey(self._method, p, q)
 
     @classmethod
     def generate(
@@ -149,8 +151,13 @@ class WeakRsaKey:
     ) -> Self:
         """Make the key of a seed. `size` is the weight of a sparse number, or the length of a small one."""
         key = object.__new__(cls)
-        key._native = _schemes.WeakRsaKey.generate((method, multiplier), primes, size, bits, seed)
+        key._method = method, integer(multiplier, "multiplier")
+        key._native = _schemes.WeakRsaKey.generate(key._method, primes, size, bits, seed)
         return key
+
+    def _state(self) -> tuple[object, ...]:
+        method, multiplier = self._method
+        return method, *self.primes, multiplier
 
     @property
     def public_key(self) -> rsa.PublicKey:

@@ -1,7 +1,9 @@
 """The laboratory, by the command's names."""
 
+import pickle
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -111,6 +113,15 @@ def test_weak_keys_work_and_are_found(method):
     assert lab.WeakRsaKey(method, p, q, multiplier=5).decrypt(pow(99, key.public_key.e, n)) == 99
     with pytest.raises(InsecureError):
         key.public_key.check()
+
+
+def test_a_weak_key_pickles():
+    key = lab.WeakRsaKey.generate("III", 256, primes="small-difference", size=40, seed=1, multiplier=7)
+    stored = (Path(__file__).parent / "fixtures" / "v1-weak-key.pickle").read_bytes()
+    for data in (pickle.dumps(key), stored):
+        restored = pickle.loads(data)
+        p, q = restored.primes
+        assert (restored.d, (q - p).bit_length()) == (7 * q + q - p, 40)
 
 
 @pytest.mark.parametrize("variant", ["blinded", "inverted"])
