@@ -199,7 +199,7 @@ impl LaneModulus {
         assert!(lanes.is_power_of_two() && lanes <= if shape.is_unsigned() { ifma::SLOTS } else { 16 });
         assert!(moduli.len() == 1 || moduli.len() == lanes);
         assert!(moduli.iter().all(|modulus| modulus.1.len() >= Self::inverse_words(shape, lanes)));
-        let shared = moduli.len() == 1 && !shape.is_unsigned() && lanes >= 4;
+        let shared = moduli.len() == 1 && lanes == 16;
         let stride = if shared { 1 } else { lanes };
         let len = shape.len * stride;
         let (total, limbs_at, inverse_at) = match (shape.is_unsigned(), lanes) {
@@ -235,7 +235,7 @@ impl LaneModulus {
         self.lanes
     }
 
-    /// Whether one lane's words serve all.
+    /// Whether one lane's words serve all. Only 16 lanes gain by that.
     pub fn is_shared(&self) -> bool {
         self.shared
     }

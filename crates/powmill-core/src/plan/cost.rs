@@ -62,16 +62,16 @@ fn limb_products(len: usize, threshold: usize, schoolbook: fn(u64) -> u64) -> u6
     }
 }
 
-/// A squaring and a multiplication on one digit. Those of one and two lanes are measured on Zen 5.
+/// A squaring and a multiplication on one digit. Those of up to 8 lanes are measured on Zen 3, and scaled.
 #[inline]
 fn avx2_products(shape: LaneShape, lanes: usize) -> (u64, u64) {
     let len = shape.len() as u64;
     let [square, mul] = match lanes {
         16 => [(1950, 16_000, 20_000), (2500, 14_000, 40_000)],
-        8 => [(1000, 16_000, 20_000), (1250, 14_000, 40_000)],
-        4 => [(630, 16_000, 20_000), (720, 14_000, 40_000)],
-        2 => [(320, 3500, 30_000), (425, 3000, 45_000)],
-        _ => [(162, 2800, 30_000), (217, 2400, 45_000)],
+        8 => [(920, 17_000, 20_000), (1080, 19_000, 40_000)],
+        4 => [(470, 11_500, 30_000), (555, 11_500, 40_000)],
+        2 => [(385, 4200, 36_000), (510, 3600, 54_000)],
+        _ => [(190, 3300, 36_000), (255, 2800, 54_000)],
     }
     .map(|(quadratic, linear, constant)| (quadratic * len + linear) * len + constant);
     (square, mul)

@@ -6,20 +6,13 @@
 //! `|terms|/R + (1 + 2^(1-W))·m/2` in size. With `R > 4m` for one product of values within `±m`, or
 //! `R > 8m` for two, that is again within `±m`: no product ends with a subtraction.
 //!
-//! # Half the products
-//! Long operands use Karatsuba's identity on every pair of limbs (Weimerskirch and Paar, 2006):
-//! `a[i]·b[j] + a[j]·b[i] = (a[i] - a[j])·(b[j] - b[i]) + a[i]·b[i] + a[j]·b[j]`. A column starts from
-//! the sum of its diagonal products, which changes by one term from each column to the next.
-//!
 //! # Exactness
 //! Let `p` long products meet in a column, the reduction's included, with `p·(N + 2) < 2^(53-W)`, as
 //! [`LaneShape`](crate::kernel::LaneShape) ensures. Then the conditions of [`super::sums`] hold:
-//! - Every partial sum is at most `p·N` limb products in size, since a product of differences only
-//!   swaps two diagonal products for two others. A chain without the diagonal takes at most half the
-//!   differences, each worth four. So `high` moves by less than `2^(51+W)`.
-//! - Each step adds at most `u = 2^(W-1)` to `low`. For a long product with `t` terms in this column
-//!   there are `t/2` differences, at most `2N - t` steps in the diagonal and 3 others, and the carry
-//!   from below brings `(t + 1)·u/2`. So `low` stays below `p·(2N + 4)·u < 2^53`.
+//! - Every partial sum is at most `p·N` limb products in size, so `high` moves by less than `2^(51+W)`.
+//! - Each step adds at most `u = 2^(W-1)` to `low`. A long product with `t` terms in this column may take
+//!   `2N - t/2 + 3` steps, and the carry from below brings `(t + 1)·u/2`. So `low` stays below
+//!   `p·(2N + 4)·u < 2^53`. Here it takes `t`; [`super::pairs`] takes more.
 //!
 //! These bounds are proved given limbs in range and rounding to nearest. Test builds assert the
 //! range of every limb going in and out. No value is ever subnormal, so no step varies in time.
@@ -30,8 +23,9 @@
 #![allow(unsafe_op_in_unsafe_fn, reason = "the module has one safety contract")]
 
 use core::arch::x86_64::*;
+use core::ops::Range;
 
-use super::sums::{Operand, Pair, Sums};
+use super::sums::{CHAINS, Operand, Pair, Sum, Sums};
 
 /// `a²`.
 pub const SQUARE: u8 = 0;
@@ -43,6 +37,7 @@ pub const DOUBLED_LESS: u8 = 2;
 pub const TWO_PRODUCTS_LESS: u8 = 3;
 
 /// One product's operands. `out` may be an operand: limb `i` is written after its last use.
+#[derive(Clone, Copy)]
 pub struct Job {
     pub out: *mut f64,
     /// `a`, `b`, `c` and `d`, as far as the terms need them.
@@ -59,155 +54,126 @@ pub struct Job {
     pub short_sums: bool,
 }
 
-/// Where a column lies: it has the terms `a[i]·b[index - i]` for `i` from `first` to below `end`.
-#[derive(Clone, Copy)]
-struct Column {
-    index: usize,
-    first: usize,
-    end: usize,
+/// A product of `TERMS` in `4·V` lanes, part of the way through its columns.
+pub struct Columns<const V: usize, const SHARED: bool, const TERMS: u8> {
+    /// A copy, which the compiler knows that no store changes.
+    pub job: Job,
+    pub offset: __m256d,
+    scale: __m256d,
+    /// Not yet divided by `2^W`.
+    carry: [__m256d; V],
 }
 
-impl Column {
-    /// Brings `diagonal` from the column below to this one, for the terms from `skipped` up to
-    /// `index - skipped`.
+impl<const V: usize, const SHARED: bool, const TERMS: u8> Columns<V, SHARED, TERMS> {
     #[inline(always)]
-    unsafe fn advance<const V: usize, const SHARED: bool>(
-        self,
-        diagonal: &mut Sums<V>,
-        pair: Pair<V, SHARED>,
-        skipped: usize,
-    ) {
-        if self.first > skipped {
-            diagonal.remove_diagonal(pair, self.first - 1);
-        } else if self.index >= 2 * skipped {
-            diagonal.add(pair, self.index - skipped, self.index - skipped);
+    pub unsafe fn new(job: &Job) -> Self {
+        let power_of_two = |exponent: i64| f64::from_bits(((1023 + exponent) as u64) << 52);
+        Self {
+            job: *job,
+            offset: _mm256_set1_pd(1.5 * power_of_two(52 + i64::from(job.width))),
+            scale: _mm256_set1_pd(power_of_two(-i64::from(job.width))),
+            carry: [_mm256_setzero_pd(); V],
         }
     }
 
-    /// Adds one long product's terms, less the diagonal if `HALVED`.
+    /// The quotient and the modulus.
     #[inline(always)]
-    unsafe fn add<const V: usize, const HALVED: bool>(self, sums: &mut Sums<V>, pair: Pair<V>) {
-        sums.add_run::<false, HALVED>(
-            pair,
-            self.index,
-            self.first,
-            if HALVED { self.index.div_ceil(2) } else { self.end },
-        );
+    pub fn reduction(&self) -> Pair<V, SHARED> {
+        (Operand(self.job.quotient), Operand(self.job.modulus))
     }
 
-    /// The sums of `TERMS` and of the quotient digits known so far, times the modulus.
     #[inline(always)]
-    unsafe fn sum<const V: usize, const SHARED: bool, const TERMS: u8, const HALVED: bool>(
-        self,
-        job: &Job,
-        diagonal: &mut Sums<V>,
-        offset: __m256d,
-    ) -> Sums<V> {
-        let Self { index, first, end } = self;
-        let [a, b, c, d] = job.factors.map(Operand::<V>);
-        let reduction = (Operand::<V>(job.quotient), Operand::<V, SHARED>(job.modulus));
-        if HALVED {
-            for (pair, times) in
-                [((a, b), [0, 1, 2, 1][TERMS as usize]), ((c, d), [0, 0, 0, 1][TERMS as usize])]
-            {
-                for _ in 0..times {
-                    self.advance(diagonal, pair, 0);
-                }
-            }
-            // The newest digit stays out, so that the column need not wait for it to begin.
-            self.advance(diagonal, reduction, 2);
-        }
+    unsafe fn nearest_multiple(&self, value: __m256d) -> __m256d {
+        _mm256_sub_pd(_mm256_add_pd(value, self.offset), self.offset)
+    }
 
-        let doubled = TERMS == SQUARE || TERMS == DOUBLED_LESS;
-        let mut sums = if HALVED && !doubled { *diagonal } else { Sums::zero(offset) };
-        if TERMS == SQUARE {
-            sums.add_run::<false, false>((a, a), index, first, index.div_ceil(2));
-        } else {
-            self.add::<V, HALVED>(&mut sums, (a, b));
+    #[inline(always)]
+    unsafe fn store(number: *mut f64, limb: usize, vector: usize, value: __m256d) {
+        _mm256_storeu_pd(number.add(4 * (limb * V + vector)), value)
+    }
+
+    /// Ends a column below `R`, whose `sum` lacks only the subtrahend and its own quotient digit.
+    #[inline(always)]
+    pub unsafe fn find_digit(&mut self, index: usize, vector: usize, sum: Sum) {
+        let (job, modulus) = (self.job, self.reduction().1);
+        let mut low = sum.low;
+        if TERMS >= DOUBLED_LESS {
+            low = _mm256_sub_pd(low, Operand::<V>(job.subtrahend).load(index, vector));
         }
-        if doubled {
-            sums.double_and_add(HALVED.then_some(diagonal), offset);
+        let low = _mm256_fmadd_pd(self.carry[vector], self.scale, low);
+        let limb = if job.short_sums { low } else { _mm256_sub_pd(low, self.nearest_multiple(low)) };
+        let neg_inverse = modulus.load(job.len, vector);
+        let rounded = _mm256_fmadd_pd(limb, neg_inverse, self.offset);
+        let digit = _mm256_fmadd_pd(limb, neg_inverse, _mm256_sub_pd(self.offset, rounded));
+        Self::store(job.quotient, index, vector, digit);
+        // A multiple of 2^W below 2^(2W), so exact.
+        let cleared = _mm256_fmadd_pd(digit, modulus.load(0, vector), low);
+        self.carry[vector] = _mm256_add_pd(_mm256_sub_pd(sum.high, self.offset), cleared);
+    }
+
+    /// Ends a column from `R` up.
+    #[inline(always)]
+    pub unsafe fn write_limb(&mut self, index: usize, vector: usize, sum: Sum) {
+        let low = _mm256_fmadd_pd(self.carry[vector], self.scale, sum.low);
+        let excess = self.nearest_multiple(low);
+        Self::store(self.job.out, index - self.job.len, vector, _mm256_sub_pd(low, excess));
+        self.carry[vector] = _mm256_add_pd(_mm256_sub_pd(sum.high, self.offset), excess);
+    }
+
+    /// The terms `a[i]·b[index - i]` for `i` in `rows`, and those of the quotient digits known so far.
+    #[inline(always)]
+    unsafe fn sum(&self, index: usize, rows: Range<usize>) -> Sums<V> {
+        let [a, b, c, d] = self.job.factors.map(Operand::<V>);
+        let mut sums = Sums([Sum::zero(self.offset); CHAINS]);
+        match TERMS {
+            SQUARE => sums.add_run::<false, false>((a, a), index, rows.start..index.div_ceil(2)),
+            _ => sums.add_run::<false, false>((a, b), index, rows.clone()),
+        }
+        if TERMS == SQUARE || TERMS == DOUBLED_LESS {
+            sums.double(self.offset);
         }
         if TERMS == SQUARE && index % 2 == 0 {
             sums.add((a, a), index / 2, index / 2);
         }
         if TERMS == TWO_PRODUCTS_LESS {
-            self.add::<V, HALVED>(&mut sums, (c, d));
+            sums.add_run::<false, false>((c, d), index, rows.clone());
         }
-        if TERMS >= DOUBLED_LESS && index < end {
-            for vector in 0..V {
-                sums.low[vector] =
-                    _mm256_sub_pd(sums.low[vector], Operand::<V>(job.subtrahend).load(index, vector));
-            }
-        }
-
-        let known = end.min(index);
-        if HALVED && index >= 4 {
-            sums.add_run::<SHARED, true>(reduction, index, first.max(2), index.div_ceil(2));
-            if first == 0 {
-                sums.add(reduction, 0, index);
-            }
-            if first <= 1 {
-                sums.add(reduction, 1, index - 1);
-                sums.add(reduction, index - 1, 1);
-            }
-        } else {
-            sums.add_run::<SHARED, false>(reduction, index, first, known);
-        }
+        sums.add_run::<SHARED, false>(self.reduction(), index, rows.start..rows.end.min(index));
         sums
+    }
+
+    /// Takes the columns below `end`, which is at most `len`.
+    #[inline(always)]
+    pub unsafe fn begin(&mut self, end: usize) {
+        for index in 0..end {
+            let sums = self.sum(index, 0..index + 1);
+            for vector in 0..V {
+                self.find_digit(index, vector, sums.total(vector, self.offset));
+            }
+        }
+    }
+
+    /// Takes the columns from `start` on, which is at least `len`.
+    #[inline(always)]
+    pub unsafe fn finish(mut self, start: usize) {
+        let len = self.job.len;
+        for index in start..2 * len - 1 {
+            let sums = self.sum(index, index + 1 - len..len);
+            for vector in 0..V {
+                self.write_limb(index, vector, sums.total(vector, self.offset));
+            }
+        }
+        for vector in 0..V {
+            Self::store(self.job.out, len - 1, vector, _mm256_mul_pd(self.carry[vector], self.scale));
+        }
     }
 }
 
-/// Sets `out = (TERMS + quotient·modulus) / R` in `4·V` lanes. `HALVED` needs at least four limbs.
+/// Sets `out = (TERMS + quotient·modulus) / R` in `4·V` lanes.
 #[inline(never)]
 #[target_feature(enable = "avx2,fma")]
-pub unsafe fn montgomery<const V: usize, const SHARED: bool, const TERMS: u8, const HALVED: bool>(job: &Job) {
-    let &Job { out, quotient, len, width, short_sums, .. } = job;
-    let modulus = Operand::<V, SHARED>(job.modulus);
-    let power_of_two = |exponent: i64| f64::from_bits(((1023 + exponent) as u64) << 52);
-    let offset = _mm256_set1_pd(1.5 * power_of_two(52 + i64::from(width)));
-    let scale = _mm256_set1_pd(power_of_two(-i64::from(width)));
-    let nearest_multiple = |x: __m256d| _mm256_sub_pd(_mm256_add_pd(x, offset), offset);
-    let store = |limbs: *mut f64, index: usize, vector: usize, value| {
-        _mm256_storeu_pd(limbs.add(4 * (index * V + vector)), value)
-    };
-    let mut diagonal = Sums::<V>::zero(offset);
-    // Not yet divided by 2^W.
-    let mut carry = [_mm256_setzero_pd(); V];
-
-    for index in 0..len {
-        let sums = Column { index, first: 0, end: index + 1 }.sum::<V, SHARED, TERMS, HALVED>(
-            job,
-            &mut diagonal,
-            offset,
-        );
-        for (vector, carry) in carry.iter_mut().enumerate() {
-            let (high, low) = sums.totals(vector, offset);
-            let low = _mm256_fmadd_pd(*carry, scale, low);
-            let limb = if short_sums { low } else { _mm256_sub_pd(low, nearest_multiple(low)) };
-            let neg_inverse = modulus.load(len, vector);
-            let rounded = _mm256_fmadd_pd(limb, neg_inverse, offset);
-            let digit = _mm256_fmadd_pd(limb, neg_inverse, _mm256_sub_pd(offset, rounded));
-            store(quotient, index, vector, digit);
-            // A multiple of 2^W below 2^(2W), so exact.
-            *carry = _mm256_add_pd(high, _mm256_fmadd_pd(digit, modulus.load(0, vector), low));
-        }
-    }
-    for first in 1..len {
-        let sums = Column { index: len - 1 + first, first, end: len }.sum::<V, SHARED, TERMS, HALVED>(
-            job,
-            &mut diagonal,
-            offset,
-        );
-        for (vector, carry) in carry.iter_mut().enumerate() {
-            let (high, low) = sums.totals(vector, offset);
-            let low = _mm256_fmadd_pd(*carry, scale, low);
-            let excess = nearest_multiple(low);
-            store(out, first - 1, vector, _mm256_sub_pd(low, excess));
-            *carry = _mm256_add_pd(high, excess);
-        }
-    }
-    for (vector, carry) in carry.into_iter().enumerate() {
-        store(out, len - 1, vector, _mm256_mul_pd(carry, scale));
-    }
+pub unsafe fn montgomery<const V: usize, const SHARED: bool, const TERMS: u8>(job: &Job) {
+    let mut columns = Columns::<V, SHARED, TERMS>::new(job);
+    columns.begin(job.len);
+    columns.finish(job.len);
 }

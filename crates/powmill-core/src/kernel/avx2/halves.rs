@@ -5,7 +5,7 @@
 //! half products instead: `t = terms mod R`, `q = -t/m mod R`, and the high half of `terms + q·m`.
 //!
 //! # Range and exactness
-//! Both are as in [`super::columns`], without Karatsuba's identity. A column's low sum and the high sum
+//! Both are as in [`super::columns`]. A column's low sum and the high sum
 //! from below, scaled, make less than `2^53`. That is cut once into a limb and a carry, and the carry
 //! is added to the next limb. So a limb may pass `2^(W-1)` by `2^(53-W)`, which the margin of two limbs
 //! in [`LaneShape::sums_fit`](crate::kernel::LaneShape::sums_fit) covers.

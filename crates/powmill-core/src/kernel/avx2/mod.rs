@@ -6,12 +6,15 @@
 mod channels;
 mod columns;
 mod halves;
+mod pairs;
 mod rounding;
 mod scan;
 mod spread;
 mod sums;
 #[cfg(test)]
 mod tests;
+mod tile;
+mod tiles;
 
 use columns::{DOUBLED_LESS, Job, PRODUCT, SQUARE, TWO_PRODUCTS_LESS};
 
@@ -183,14 +186,6 @@ unsafe fn run<const TERMS: u8>(
     operands: &[*const f64],
     quotient: *mut f64,
 ) {
-    fn choose<const V: usize, const TERMS: u8>(shared: bool, halved: bool) -> unsafe fn(&Job) {
-        match (shared, halved) {
-            (true, true) => columns::montgomery::<V, true, TERMS, true>,
-            (true, false) => columns::montgomery::<V, true, TERMS, false>,
-            (false, true) => columns::montgomery::<V, false, TERMS, true>,
-            (false, false) => columns::montgomery::<V, false, TERMS, false>,
-        }
-    }
     let (len, width) = (modulus.shape().len(), modulus.shape().width());
     let last = operands.len() - 1;
     let (factors, subtrahend) = (core::array::from_fn(|i| operands[i.min(last)]), operands[last]);
@@ -204,13 +199,17 @@ unsafe fn run<const TERMS: u8>(
         width,
         short_sums: modulus.shape().sums_fit(52),
     };
-    let shared = modulus.is_shared();
-    // Measured on Zen 4: Karatsuba's identity breaks even at these limb counts and gains 14% at 45.
-    let halved = len >= if shared && modulus.lanes() == 16 { 11 } else { 22 };
-    let kernel = match modulus.lanes() {
-        16 => choose::<4, TERMS>(shared, halved),
-        8 => choose::<2, TERMS>(shared, halved),
-        _ => choose::<1, TERMS>(shared, halved),
+    // The limb counts at which each kernel breaks even were measured on Zen 3.
+    let kernel: unsafe fn(&Job) = match (modulus.lanes(), modulus.is_shared(), len) {
+        (16, true, ..12) => columns::montgomery::<4, true, TERMS>,
+        (16, true, _) => pairs::montgomery::<true, TERMS>,
+        (16, false, ..18) => columns::montgomery::<4, false, TERMS>,
+        (16, false, ..34) => pairs::montgomery::<false, TERMS>,
+        (16, false, _) => tiles::montgomery::<4, TERMS>,
+        (8, _, ..16) => columns::montgomery::<2, false, TERMS>,
+        (8, ..) => tiles::montgomery::<2, TERMS>,
+        (_, _, ..tiles::LEAST_LEN) => columns::montgomery::<1, false, TERMS>,
+        _ => tiles::montgomery::<1, TERMS>,
     };
     // SAFETY: see above; this `LaneModulus` has 4, 8 or 16 lanes and the words that `Job` asks for.
     rounding::in_default_mode(|| unsafe { kernel(&job) });

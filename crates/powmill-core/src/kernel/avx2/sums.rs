@@ -12,9 +12,10 @@
 #![allow(unsafe_op_in_unsafe_fn, reason = "the module has one safety contract")]
 
 use core::arch::x86_64::*;
+use core::ops::Range;
 
 /// Independent pairs of sums in flight: enough to hide the latency of an FMA.
-const CHAINS: usize = 4;
+pub const CHAINS: usize = 4;
 
 /// A number in every lane. Limb `i` is a double if `SHARED`, else `VECTORS` vectors.
 #[derive(Clone, Copy)]
@@ -22,12 +23,13 @@ pub struct Operand<const VECTORS: usize, const SHARED: bool = false>(pub *const 
 
 impl<const VECTORS: usize, const SHARED: bool> Operand<VECTORS, SHARED> {
     #[inline(always)]
+    pub unsafe fn at(self, limb: usize, vector: usize) -> *const f64 {
+        self.0.add(if SHARED { limb } else { 4 * (limb * VECTORS + vector) })
+    }
+
+    #[inline(always)]
     pub unsafe fn load(self, limb: usize, vector: usize) -> __m256d {
-        if SHARED {
-            _mm256_set1_pd(*self.0.add(limb))
-        } else {
-            _mm256_loadu_pd(self.0.add(4 * (limb * VECTORS + vector)))
-        }
+        if SHARED { _mm256_set1_pd(*self.at(limb, vector)) } else { _mm256_loadu_pd(self.at(limb, vector)) }
     }
 }
 
@@ -35,58 +37,73 @@ impl<const VECTORS: usize, const SHARED: bool> Operand<VECTORS, SHARED> {
 pub type Pair<const VECTORS: usize, const SHARED: bool = false> =
     (Operand<VECTORS>, Operand<VECTORS, SHARED>);
 
-/// With fewer than `CHAINS` vectors, each has several chains, which take products in turn.
+/// One column in one vector.
 #[derive(Clone, Copy)]
-pub struct Sums<const VECTORS: usize> {
-    high: [__m256d; CHAINS],
-    pub low: [__m256d; CHAINS],
+pub struct Sum {
+    pub high: __m256d,
+    pub low: __m256d,
 }
+
+impl Sum {
+    #[inline(always)]
+    pub unsafe fn zero(offset: __m256d) -> Self {
+        Self { high: offset, low: _mm256_setzero_pd() }
+    }
+
+    #[inline(always)]
+    pub unsafe fn step(&mut self, a: __m256d, b: __m256d) {
+        let next = _mm256_fmadd_pd(a, b, self.high);
+        self.low = _mm256_add_pd(self.low, _mm256_fmadd_pd(a, b, _mm256_sub_pd(self.high, next)));
+        self.high = next;
+    }
+
+    /// Adds or subtracts `a[i]·b[i]`.
+    #[inline(always)]
+    pub unsafe fn change_diagonal<const VECTORS: usize, const SHARED: bool>(
+        &mut self,
+        (a, b): Pair<VECTORS, SHARED>,
+        (i, vector): (usize, usize),
+        subtract: bool,
+    ) {
+        let a = a.load(i, vector);
+        self.step(if subtract { _mm256_xor_pd(a, _mm256_set1_pd(-0.0)) } else { a }, b.load(i, vector));
+    }
+
+    /// Twice this, plus `other`.
+    #[inline(always)]
+    pub unsafe fn doubled_plus(self, other: Self, offset: __m256d) -> Self {
+        let two = _mm256_set1_pd(2.0);
+        Self {
+            high: _mm256_fmadd_pd(_mm256_sub_pd(self.high, offset), two, other.high),
+            low: _mm256_fmadd_pd(self.low, two, other.low),
+        }
+    }
+}
+
+/// One column in every vector. With fewer than `CHAINS` vectors, each has several chains, which take
+/// products in turn.
+pub struct Sums<const VECTORS: usize>(pub [Sum; CHAINS]);
 
 impl<const VECTORS: usize> Sums<VECTORS> {
     const TURNS: usize = CHAINS / VECTORS;
 
-    #[inline(always)]
-    pub unsafe fn zero(offset: __m256d) -> Self {
-        Self { high: [offset; CHAINS], low: [_mm256_setzero_pd(); CHAINS] }
-    }
-
-    #[inline(always)]
-    unsafe fn step(&mut self, chain: usize, a: __m256d, b: __m256d) {
-        let next = _mm256_fmadd_pd(a, b, self.high[chain]);
-        let remainder = _mm256_fmadd_pd(a, b, _mm256_sub_pd(self.high[chain], next));
-        self.high[chain] = next;
-        self.low[chain] = _mm256_add_pd(self.low[chain], remainder);
-    }
-
     /// Adds `a[i]·b[j]`.
     #[inline(always)]
-    pub unsafe fn add<const SHARED: bool>(&mut self, (a, b): Pair<VECTORS, SHARED>, i: usize, j: usize) {
-        for vector in 0..VECTORS {
-            self.step(vector, a.load(i, vector), b.load(j, vector));
-        }
+    pub unsafe fn add<const SHARED: bool>(&mut self, pair: Pair<VECTORS, SHARED>, i: usize, j: usize) {
+        self.add_term::<SHARED, false>(pair, 0, i, j);
     }
 
-    /// Subtracts `a[i]·b[i]`.
-    #[inline(always)]
-    pub unsafe fn remove_diagonal<const SHARED: bool>(&mut self, (a, b): Pair<VECTORS, SHARED>, i: usize) {
-        for vector in 0..VECTORS {
-            self.step(vector, _mm256_xor_pd(a.load(i, vector), _mm256_set1_pd(-0.0)), b.load(i, vector));
-        }
-    }
-
-    /// For `i` from `first` to below `end` and `j = column - i`, adds `a[i]·b[j]`, or with
-    /// `DIFFERENCES`, `(a[i] - a[j])·(b[j] - b[i])`.
+    /// For `i` in `rows` and `j = column - i`, adds `a[i]·b[j]`, or with `DIFFERENCES`,
+    /// `(a[i] - a[j])·(b[j] - b[i])`.
     #[inline(always)]
     pub unsafe fn add_run<const SHARED: bool, const DIFFERENCES: bool>(
         &mut self,
         pair: Pair<VECTORS, SHARED>,
         column: usize,
-        first: usize,
-        end: usize,
+        Range { start: mut i, end }: Range<usize>,
     ) {
         // Two turns a pass let the new and old `high` swap registers without a copy.
         let pass = 2 * Self::TURNS;
-        let mut i = first;
         while i + pass <= end {
             for turn in 0..pass {
                 self.add_term::<SHARED, DIFFERENCES>(pair, turn % Self::TURNS, i + turn, column - i - turn);
@@ -114,34 +131,26 @@ impl<const VECTORS: usize> Sums<VECTORS> {
             if DIFFERENCES {
                 (x, y) = (_mm256_sub_pd(x, a.load(j, vector)), _mm256_sub_pd(y, b.load(i, vector)));
             }
-            self.step(turn * VECTORS + vector, x, y);
+            self.0[turn * VECTORS + vector].step(x, y);
         }
     }
 
-    /// Doubles the sums, then adds the first chains of `other`, whose other chains are empty.
     #[inline(always)]
-    pub unsafe fn double_and_add(&mut self, other: Option<&Self>, offset: __m256d) {
-        let two = _mm256_set1_pd(2.0);
-        for chain in 0..CHAINS {
-            let (high, low) = (self.high[chain], self.low[chain]);
-            (self.high[chain], self.low[chain]) = match other {
-                Some(other) if chain < VECTORS => (
-                    _mm256_fmadd_pd(_mm256_sub_pd(high, offset), two, other.high[chain]),
-                    _mm256_fmadd_pd(low, two, other.low[chain]),
-                ),
-                _ => (_mm256_fmsub_pd(high, two, offset), _mm256_add_pd(low, low)),
-            };
+    pub unsafe fn double(&mut self, offset: __m256d) {
+        for Sum { high, low } in &mut self.0 {
+            (*high, *low) = (_mm256_fmsub_pd(*high, _mm256_set1_pd(2.0), offset), _mm256_add_pd(*low, *low));
         }
     }
 
-    /// One vector's sums over its chains, with the offset taken out of the high one.
+    /// One vector's sum over its chains.
     #[inline(always)]
-    pub unsafe fn totals(&self, vector: usize, offset: __m256d) -> (__m256d, __m256d) {
-        let (mut high, mut low) = (_mm256_sub_pd(self.high[vector], offset), self.low[vector]);
+    pub unsafe fn total(&self, vector: usize, offset: __m256d) -> Sum {
+        let Sum { mut high, mut low } = self.0[vector];
         for turn in 1..Self::TURNS {
-            high = _mm256_add_pd(high, _mm256_sub_pd(self.high[turn * VECTORS + vector], offset));
-            low = _mm256_add_pd(low, self.low[turn * VECTORS + vector]);
+            let chain = self.0[turn * VECTORS + vector];
+            high = _mm256_add_pd(high, _mm256_sub_pd(chain.high, offset));
+            low = _mm256_add_pd(low, chain.low);
         }
-        (high, low)
+        Sum { high, low }
     }
 }

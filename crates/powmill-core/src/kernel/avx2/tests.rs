@@ -106,12 +106,13 @@ fn check(kernel: Avx2, words: usize, two_digit: bool, lanes: usize, shared: bool
 fn limbs_at_their_bounds_stay_exact() {
     let Some(kernel) = kernel() else { return };
     for two_digit in [false, true] {
-        // The longest operands of each kind of limb have the fullest columns.
+        // The longest operands of each kind of limb have the fullest columns, and the short ones have every
+        // alignment of tiles.
         let width = |words: usize| {
             LaneShape::new(Backend::Avx2, words, two_digit).map(|shape| (shape.width(), shape.sums_fit(52)))
         };
         for words in (1..=LaneShape::max_words(Backend::Avx2))
-            .filter(|&words| words <= 17 || width(words) != width(words + 1))
+            .filter(|&words| words <= 28 || width(words) != width(words + 1))
         {
             for &lanes in
                 lane_counts(Backend::Avx2).iter().chain(&[1]).filter(|&&lanes| lanes >= 4 || words >= 6)
