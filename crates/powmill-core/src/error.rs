@@ -1,6 +1,7 @@
 //! The one error type.
 
 use alloc::borrow::Cow;
+use alloc::boxed::Box;
 
 /// What went wrong, for programs to act on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -44,8 +45,13 @@ pub enum ErrorKind {
 
 /// A failure, with a message that names its cause. Messages never hold an operand's value.
 #[derive(Clone, Debug, thiserror::Error)]
-#[error("{message}")]
-pub struct Error {
+#[error("{}", .0.message)]
+pub struct Error(Box<Details>);
+
+/// Boxed, so that a result that holds a number has no spare bytes. Those would carry whatever was on
+/// the stack, secrets included, into lists that are not wiped.
+#[derive(Clone, Debug)]
+struct Details {
     kind: ErrorKind,
     message: Cow<'static, str>,
     term: Option<usize>,
@@ -54,16 +60,17 @@ pub struct Error {
 impl Error {
     /// What went wrong.
     pub fn kind(&self) -> ErrorKind {
-        self.kind
+        self.0.kind
     }
 
     /// In a product of powers, the index of the term at fault, if one is.
     pub fn term(&self) -> Option<usize> {
-        self.term
+        self.0.term
     }
 
-    pub(crate) fn in_term(self, term: usize) -> Self {
-        Self { term: Some(term), ..self }
+    pub(crate) fn in_term(mut self, term: usize) -> Self {
+        self.0.term = Some(term);
+        self
     }
 }
 
@@ -73,7 +80,7 @@ pub type Result<T> = core::result::Result<T, Error>;
 /// Makes an error. A free function, so that it stays out of the stable interface.
 #[cold]
 pub fn error(kind: ErrorKind, message: impl Into<Cow<'static, str>>) -> Error {
-    Error { kind, message: message.into(), term: None }
+    Error(Box::new(Details { kind, message: message.into(), term: None }))
 }
 
 /// Fails with a new error.
