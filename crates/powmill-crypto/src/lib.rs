@@ -17,6 +17,7 @@ mod number;
 mod once;
 pub mod paillier;
 pub mod primes;
+mod process;
 mod random;
 pub mod rsa;
 mod weakness;

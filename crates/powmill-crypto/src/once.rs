@@ -2,22 +2,21 @@
 
 use std::sync::{Mutex, MutexGuard, TryLockError};
 
+use crate::process::Process;
+
 /// A store that hands out each value once, and only to the process that put it there.
 ///
 /// It has no `Clone`, on purpose.
 pub struct OneTime<T>(Mutex<Stock<T>>);
 
 struct Stock<T> {
-    owner: Process,
+    owner: Option<Process>,
     values: Vec<T>,
 }
 
-/// Tells a process from its descendants.
-type Process = u32;
-
 impl<T> OneTime<T> {
     pub const fn new() -> Self {
-        Self(Mutex::new(Stock { owner: 0, values: Vec::new() }))
+        Self(Mutex::new(Stock { owner: None, values: Vec::new() }))
     }
 
     /// The stock, emptied if it is another process's. `None` if the lock stays taken, as it does for
@@ -31,7 +30,7 @@ impl<T> OneTime<T> {
                 None
             }
         })?;
-        if std::mem::replace(&mut stock.owner, std::process::id()) != stock.owner {
+        if stock.owner.replace(Process::current()) != stock.owner {
             stock.values.clear();
         }
         Some(stock)
