@@ -18,19 +18,25 @@ pub fn skip(backend: Backend) -> ! {
     std::process::exit(SKIPPED)
 }
 
-/// Fails unless a batch runs on the kernel of `backend`: a check of any other would prove nothing about it.
+/// Fails unless many rows, two and one each run on the kernels of `backend`: a check of any others would
+/// prove nothing about it. The list of operations has each of these shapes.
 pub fn check_kernel_is_used(backend: Backend) -> Outcome {
     static IS_USED: AtomicBool = AtomicBool::new(false);
     let options =
         Options::new().explain(move |plan| _ = IS_USED.fetch_or(plan.backend() == backend, Relaxed));
     let mut source = Source::new();
-    let numbers = source.secrets(16, 64);
-    let run = Modulus::new(source.public_modulus(1024)).and_then(|modulus| {
-        Batch::new(&options)?
-            .run(&numbers.iter().map(|number| Row::new(number, number, &modulus)).collect::<Vec<_>>())
-    });
-    run.map_err(|error| error.to_string())?;
-    if IS_USED.load(Relaxed) { Ok(()) } else { Err(format!("a batch does not use the {backend} kernel")) }
+    for (rows, bits) in [(16, 1024), (2, 2048), (1, 4096)] {
+        let numbers = source.secrets(rows, 64);
+        let run = Modulus::new(source.public_modulus(bits)).and_then(|modulus| {
+            let rows: Vec<_> = numbers.iter().map(|number| Row::new(number, number, &modulus)).collect();
+            Batch::new(&options)?.run(&rows)
+        });
+        run.map_err(|error| error.to_string())?;
+        if !IS_USED.swap(false, Relaxed) {
+            return Err(format!("a batch of {rows} at {bits} bits does not use the {backend} kernels"));
+        }
+    }
+    Ok(())
 }
 
 /// Runs this program with `arguments` on the back end `only`, or on each.
@@ -41,7 +47,7 @@ pub fn for_each_backend(arguments: &[String], only: Option<Backend>, under_valgr
     let next = || waiting.lock().unwrap().pop();
     let work =
         || std::iter::from_fn(next).map(|backend| worker(arguments, backend, under_valgrind)).collect();
-    // Timings want the machine to themselves.
+    // A timing worker has threads of its own.
     let at_once = if under_valgrind { thread::available_parallelism().map_or(1, usize::from) } else { 1 };
     let ran: Vec<Vec<Result<bool, String>>> = thread::scope(|scope| {
         let threads: Vec<_> = (0..at_once).map(|_| scope.spawn(work)).collect();
@@ -67,7 +73,14 @@ fn worker(arguments: &[String], backend: Backend, under_valgrind: bool) -> Resul
     }
     let name = backend.to_string();
     command.args(arguments).args(["--worker", "--backend", &name]);
-    command.envs([("POWMILL_BACKEND", name.as_str()), ("POWMILL_THREADS", "1")]);
+    let is_modelled = under_valgrind && backend == Backend::Ifma;
+    if is_modelled {
+        println!("note    ifma: on its software model, since Valgrind cannot run AVX-512");
+    }
+    command.envs([
+        ("POWMILL_BACKEND", if is_modelled { "ifma-model" } else { &name }),
+        ("POWMILL_THREADS", "1"),
+    ]);
     let output = command.stdout(Stdio::inherit()).output();
     let output =
         output.map_err(|error| format!("{} could not start: {error}", command.get_program().display()))?;

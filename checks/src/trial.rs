@@ -21,12 +21,28 @@ pub struct Trial {
     pub samples: Vec<Sample>,
     /// Whether a result that should be secret was not marked so: then the marks were lost on the way.
     pub lost_marks: bool,
+    /// Words that no freed block may hold, marked or not.
+    pub sought: Zeroizing<Vec<u64>>,
 }
 
 impl Trial {
     pub fn new(bits: usize, timed_runs: usize) -> Self {
         let samples = Vec::with_capacity(timed_runs);
-        Self { bits, source: Source::new(), timed_runs, samples, lost_marks: false }
+        Self {
+            bits,
+            source: Source::new(),
+            timed_runs,
+            samples,
+            lost_marks: false,
+            sought: Zeroizing::default(),
+        }
+    }
+
+    /// Names secrets that were unmarked for a time, so that the wiping check must look for their values.
+    pub fn seek<'a>(&mut self, secrets: impl IntoIterator<Item = &'a Natural>) {
+        let secrets: Vec<_> = secrets.into_iter().map(Natural::as_limbs).collect();
+        self.sought = Zeroizing::new(secrets.concat());
+        taint::mark(&self.sought, false);
     }
 
     pub fn is_timed(&self) -> bool {

@@ -51,12 +51,12 @@ pub fn judge(
 }
 
 /// Runs `operation`, and fails if its secrets were not followed to the end.
-pub fn run_marked(operation: &Operation, bits: usize) -> Outcome {
+pub fn run_marked(operation: &Operation, bits: usize) -> Result<Trial, String> {
     let (before, mut trial) = (taint::reports(), Trial::new(bits, 0));
     operation.run(&mut trial)?;
     // Valgrind takes a value to be defined once it has reported it.
     if trial.lost_marks && taint::reports() == before {
         return Err(format!("{}: the result is not marked as secret", operation.name));
     }
-    Ok(())
+    Ok(trial)
 }

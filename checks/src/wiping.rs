@@ -2,6 +2,9 @@
 //!
 //! Valgrind marks the padding of a structure as it does a secret. So each operation runs twice: first
 //! with no secret marked, to learn which patterns of marks are padding.
+//!
+//! Searches for primes and key files branch on secrets, which spoils the marks. There the freed blocks
+//! are also searched for the secrets' values.
 
 #![allow(unsafe_code, reason = "only an allocator can see a block as it is freed")]
 
@@ -26,19 +29,34 @@ pub fn check(request: &Request) -> Outcome {
     valgrind::judge(
         request.backend(),
         runs,
-        &[controls::UNWIPED_DIGITS, controls::GROWN_VECTOR],
+        &[controls::UNWIPED_DIGITS, controls::GROWN_VECTOR, controls::UNMARKED_COPY],
         unwiped_blocks,
     )
 }
 
 fn unwiped_blocks(operation: &Operation, bits: usize) -> Result<usize, String> {
     secret::track(false);
-    *WATCH.lock().unwrap() = Some(Watch { padding: BTreeSet::new(), is_learning: true, unwiped: 0 });
+    *WATCH.lock().unwrap() =
+        Some(Watch { padding: BTreeSet::new(), is_learning: true, unwiped: 0, freed: None });
     operation.run(&mut Trial::new(bits, 0))?;
-    WATCH.lock().unwrap().iter_mut().for_each(|watch| watch.is_learning = false);
+    if let Some(watch) = WATCH.lock().unwrap().as_mut() {
+        (watch.is_learning, watch.freed) = (false, (!operation.is_constant_time).then(Vec::new));
+    }
     secret::track(true);
-    valgrind::run_marked(operation, bits)?;
-    Ok(WATCH.lock().unwrap().as_ref().map_or(0, |watch| watch.unwiped))
+    let trial = valgrind::run_marked(operation, bits)?;
+    let Watch { unwiped, freed, .. } = WATCH.lock().unwrap().take().expect("it was set above");
+    // A short word could be there by chance.
+    let long = trial.sought.iter().filter(|&word| word >> 48 != 0);
+    let sought: BTreeSet<_> = long.flat_map(|word| [word.to_le_bytes(), word.to_be_bytes()]).collect();
+    if freed.is_some() && sought.is_empty() {
+        return Err(format!("{}: it names no secret to look for", operation.name));
+    }
+    Ok(unwiped
+        + freed
+            .unwrap_or_default()
+            .array_windows()
+            .filter(|&bytes| sought.contains::<[u8; 8]>(bytes))
+            .count())
 }
 
 static ACTIVE: AtomicBool = AtomicBool::new(false);
@@ -49,12 +67,22 @@ struct Watch {
     padding: BTreeSet<u64>,
     is_learning: bool,
     unwiped: usize,
+    /// The bytes of every freed block that was not all zeros, if they are being kept.
+    freed: Option<Vec<u8>>,
 }
 
 impl Watch {
     fn see(&mut self, block: &[MaybeUninit<u8>]) {
         let mut marks = vec![0; block.len()];
         taint::read_marks(block, &mut marks);
+        if let Some(freed) = &mut self.freed {
+            taint::mark(block, false);
+            // SAFETY: the block began as zeros, so each of its bytes has some value.
+            let read = |byte: &MaybeUninit<u8>| unsafe { byte.as_ptr().read_volatile() };
+            if block.iter().any(|byte| read(byte) != 0) {
+                freed.extend(block.iter().map(read));
+            }
+        }
         if marks.iter().all(|&mark| mark == 0) {
             return;
         }

@@ -84,6 +84,8 @@ fn fuzz(name: &str, longest: usize, seconds: u32) -> Result<Result<String, Strin
         return Err("`cargo fuzz build` failed; it needs `cargo install cargo-fuzz`".to_owned());
     }
     let mut flags = vec![format!("-max_total_time={seconds}"), format!("-max_len={longest}")];
+    // One large power takes as long as hundreds of small ones, so quick inputs are mutated more.
+    flags.push("-entropic_scale_per_exec_time=1".to_owned());
     // The command would print results and errors for every input.
     flags.extend((name == "batch").then(|| "-close_fd_mask=3".to_owned()));
     let output = cargo_fuzz("run").args(["--", "-timeout=20"]).args(flags).output();

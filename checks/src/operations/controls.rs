@@ -68,3 +68,12 @@ pub const GROWN_VECTOR: Operation = operation("control: a wiped vector that had 
         },
     )
 });
+
+/// The copy carries no mark, as the candidates of a search for primes do not.
+pub const UNMARKED_COPY: Operation = operation("control: an unmarked copy of a prime", &[256], |trial| {
+    let prime = trial.source.unmarked(trial.bits);
+    black_box(prime.to_le_bytes());
+    trial.seek([&prime]);
+    Ok(())
+})
+.variable_time();

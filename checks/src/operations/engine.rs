@@ -14,13 +14,15 @@ use crate::source::{Source, marked};
 use crate::trial::Trial;
 
 /// Each unrolled kernel, strips with a remainder, Karatsuba's products and the subquadratic reduction.
-const EVERY_KERNEL: &[usize] =
-    &[256, 64, 128, 192, 320, 384, 448, 512, 576, 768, 1024, 1088, 1536, 2048, 3072, 4096, 8192, 10240];
+const EVERY_KERNEL: &[usize] = &[
+    256, 64, 128, 192, 320, 384, 448, 512, 576, 640, 704, 768, 832, 896, 960, 1024, 1088, 1536, 2048, 3072,
+    4096, 8192, 10240,
+];
 /// Valgrind emulates each vector product in software, so these are fewer.
 const LANE_KERNELS: &[usize] = &[256, 64, 512, 1024, 2048];
 const FEW: &[usize] = &[256, 1024];
 /// Roots of 10 words or more are held as two digits.
-const SQUARES: &[usize] = &[1280, 256, 2048];
+const SQUARES: &[usize] = &[1280, 256, 2048, 4096];
 
 /// A longer exponent only repeats the same steps, but for its wider windows, which `full_length` covers.
 const EXP_BITS: usize = 64;
@@ -29,7 +31,8 @@ pub const ALL: &[Operation] = &[
     operation("power", EVERY_KERNEL, |trial| single(trial, odd)),
     operation("power, full-length exponent", &[256, 2048], full_length),
     operation("power, even modulus", FEW, |trial| single(trial, even)),
-    operation("power, square modulus", SQUARES, |trial| single(trial, square)),
+    operation("power, square modulus", SQUARES, |trial| single(trial, square)).long(),
+    operation("power, spread across the vectors", &[1280], |trial| single(trial, odd)).long(),
     operation("power, factored modulus", FEW, factored),
     operation("power, negative exponent and long base", &[256, 2048], inverse),
     operation("power, public exponent", FEW, public_exponent),
@@ -37,8 +40,9 @@ pub const ALL: &[Operation] = &[
     operation("batch", LANE_KERNELS, |trial| batch(trial, odd, 1)),
     operation("batch, a modulus for each row", &[256, 1088], |trial| batch(trial, odd, trial.rows())),
     operation("batch, even modulus", &[256], |trial| batch(trial, even, 1)),
-    operation("batch, square modulus", &[1280], |trial| batch(trial, square, 1)),
+    operation("batch, square modulus", &[1280], |trial| batch(trial, square, 1)).long(),
     operation("batch of two", &[256, 1024, 2048], |trial| batch_of(trial, 2, odd, 2)),
+    operation("batch of two, spread across the vectors", &[576], |trial| batch_of(trial, 2, odd, 2)).long(),
     operation("batch, public exponent", FEW, fixed_exponent),
     operation("fixed base, comb", FEW, |trial| fixed_base(trial, Method::Comb { teeth: None, blocks: None })),
     operation("fixed base, radix 11", FEW, |trial| fixed_base(trial, Method::Radix { radix: Some(11) })),

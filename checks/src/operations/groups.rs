@@ -19,20 +19,22 @@ const KEY_BITS: usize = 128;
 pub const ALL: &[Operation] = &[
     operation("DSA signature", SINGLE, dsa_sign),
     operation("DSA signature, given nonce", SINGLE, dsa_nonce),
-    operation("DSA signatures, batch, half from coupons", BATCH, dsa_batch),
+    operation("DSA signatures, batch, half from coupons", BATCH, dsa_batch).in_fours(),
     operation("DH new keys, batch", BATCH, |trial| {
         let (group, rows) = (safe_group(trial)?, trial.rows());
         trial.run(
             |_| Ok(()),
             |()| Ok(dh::PrivateKey::generate_batch(&group, rows, &insecure())?[0].x().clone()),
         )
-    }),
+    })
+    .in_fours(),
     operation("DH public value and shared secret", SINGLE, derive),
-    operation("DH shared secrets, batch", BATCH, derive_batch),
+    operation("DH shared secrets, batch", BATCH, derive_batch).in_fours(),
     operation("ElGamal encryption", SINGLE, encrypt),
-    operation("ElGamal encryption of counts, batch", BATCH, encrypt_counts),
+    operation("ElGamal encryption of counts, batch", BATCH, encrypt_counts).in_fours(),
+    operation("ElGamal re-encryption", BATCH, reencrypt),
     operation("ElGamal decryption", SINGLE, |trial| decrypt(trial, 1)),
-    operation("ElGamal decryption, batch", BATCH, |trial| decrypt(trial, trial.rows())),
+    operation("ElGamal decryption, batch", BATCH, |trial| decrypt(trial, trial.rows())).in_fours(),
     operation("ElGamal decryption, bad padding", SINGLE, refuse),
     operation("ElGamal signature", SINGLE, elgamal_sign),
 ];
@@ -125,6 +127,15 @@ fn encrypt_counts(trial: &mut Trial) -> Result {
     trial.run(
         |source| Ok(source.secret(64 * rows)),
         |counts| public_rows(key.public_key().encrypt_exponential_batch(counts.as_limbs(), &OPTIONS)),
+    )
+}
+
+/// The classes differ in the count that the old ciphertext holds.
+fn reencrypt(trial: &mut Trial) -> Result {
+    let key = elgamal_key(&signing_group(trial)?, &mut trial.source)?;
+    trial.run(
+        |source| key.public_key().encrypt_exponential(source.word(2)),
+        |ciphertext| key.public_key().reencrypt(ciphertext).map(Public),
     )
 }
 

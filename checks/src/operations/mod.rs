@@ -22,16 +22,33 @@ pub struct Operation {
     pub sizes: &'static [usize],
     /// If not, only the wiping check applies.
     pub is_constant_time: bool,
+    /// It is timed on one in this many of the usual samples, if it is timed.
+    pub thinning: Option<usize>,
     body: fn(&mut Trial) -> Result,
 }
 
 const fn operation(name: &'static str, sizes: &'static [usize], body: fn(&mut Trial) -> Result) -> Operation {
-    Operation { name, sizes, is_constant_time: true, body }
+    Operation { name, sizes, is_constant_time: true, thinning: Some(1), body }
 }
 
 impl Operation {
     const fn variable_time(self) -> Self {
-        Self { is_constant_time: false, ..self }
+        Self { is_constant_time: false, ..self.untimed() }
+    }
+
+    /// For an operation whose time depends on public numbers that the classes cannot share.
+    const fn untimed(self) -> Self {
+        Self { thinning: None, ..self }
+    }
+
+    /// For an operation whose least size is not small.
+    const fn long(self) -> Self {
+        Self { thinning: Some(20), ..self }
+    }
+
+    /// For a scheme's batch, whose every sample holds four secret operations.
+    const fn in_fours(self) -> Self {
+        Self { thinning: Some(4), ..self }
     }
 
     pub fn run(&self, trial: &mut Trial) -> crate::Outcome {

@@ -3,7 +3,7 @@
 use powmill_crypto::paillier::{PrivateKey, Scalars};
 
 use super::primes::Pairs;
-use super::{OPTIONS, Operation, Result, operation};
+use super::{OPTIONS, Operation, Result, insecure, operation};
 use crate::source::Source;
 use crate::trial::{Public, Trial, public_rows};
 
@@ -12,10 +12,16 @@ const BATCH: &[usize] = &[128, 512];
 
 pub const ALL: &[Operation] = &[
     operation("Paillier encryption", SINGLE, |trial| encrypt(trial, 1)),
-    operation("Paillier encryption, batch", BATCH, |trial| encrypt(trial, trial.rows())),
+    operation("Paillier encryption, batch", BATCH, |trial| encrypt(trial, trial.rows())).in_fours(),
     operation("Paillier decryption", SINGLE, |trial| decrypt(trial, 1)),
-    operation("Paillier decryption, batch", BATCH, |trial| decrypt(trial, trial.rows())),
+    operation("Paillier decryption, batch", BATCH, |trial| decrypt(trial, trial.rows())).in_fours(),
     operation("Paillier sums and products with secret numbers", BATCH, arithmetic),
+    operation("Paillier key generation", &[512], |trial| {
+        let key = PrivateKey::generate(trial.bits, &insecure())?;
+        trial.seek([key.p(), key.q()]);
+        Ok(())
+    })
+    .variable_time(),
 ];
 
 fn key(pairs: &Pairs, source: &mut Source) -> Result<PrivateKey> {

@@ -29,7 +29,12 @@ pub fn below_power_of_two(bits: usize, offset: u64) -> Natural {
 
 impl Pairs {
     pub fn new(trial: &mut Trial) -> Result<Self> {
-        let bits = trial.bits / 2;
+        Self::of_length(trial, trial.bits)
+    }
+
+    /// For a product of `bits` bits instead.
+    pub fn of_length(trial: &mut Trial, bits: usize) -> Result<Self> {
+        let bits = bits / 2;
         let (_, offsets) = OFFSETS.iter().find(|(length, _)| *length == bits).expect("a listed length");
         let mut pairs = vec![offsets.map(|offset| below_power_of_two(bits, offset))];
         while trial.is_timed() && pairs.len() < 64 {

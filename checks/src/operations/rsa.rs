@@ -1,6 +1,7 @@
 //! RSA. The classes differ in the key where a comment says so, and otherwise in the message or its padding.
 
 use powmill::{ErrorKind, Natural};
+use powmill_core::secret;
 use powmill_crypto::Hash::Sha1;
 use powmill_crypto::keys::Key;
 use powmill_crypto::rsa::EncryptionScheme::{self, Pkcs1v15};
@@ -8,7 +9,7 @@ use powmill_crypto::rsa::{Oaep, PrivateKey, Pss, SignatureScheme};
 
 use super::primes::Pairs;
 use super::{OPTIONS, Operation, Result, digest, digests, insecure, operation};
-use crate::source::Source;
+use crate::source::{Source, marked};
 use crate::trial::{Public, Trial, public_rows};
 
 /// 384 bits are the fewest words that hold each padding, with SHA-1.
@@ -20,23 +21,22 @@ pub const ALL: &[Operation] = &[
     operation("RSA key from its primes", &[128, 2048], from_primes),
     operation("RSA signature, PKCS#1 v1.5", SINGLE, |trial| sign(trial, SignatureScheme::Pkcs1v15)),
     operation("RSA signature, PSS", SINGLE, |trial| sign(trial, SignatureScheme::Pss(Pss::new()))),
-    operation("RSA signatures, batch", BATCH, sign_batch),
+    operation("RSA signatures, batch", BATCH, sign_batch).in_fours(),
+    operation("RSA signature, three primes", &[384, 2176], sign_with_three_primes),
     operation("RSA encryption, OAEP", SINGLE, |trial| encrypt(trial, oaep())),
     operation("RSA encryption, PKCS#1 v1.5", SINGLE, |trial| encrypt(trial, Pkcs1v15)),
     operation("RSA decryption, OAEP", SINGLE, decrypt_oaep),
     operation("RSA decryption, OAEP, bad padding", SINGLE, refuse_oaep),
     operation("RSA decryption, PKCS#1 v1.5, good or bad padding", SINGLE, decrypt_pkcs1),
-    operation("RSA decryption, raw, batch", BATCH, decrypt_batch),
+    operation("RSA decryption, raw, batch", BATCH, decrypt_batch).in_fours(),
+    operation("RSA key's test of its primes", &[384], |trial| one_key(trial)?.check(&OPTIONS)).untimed(),
     operation("RSA key generation", &[512], |trial| {
-        let bits = trial.bits;
-        trial.run(|_| Ok(()), |()| Ok(PrivateKey::generate(bits, &insecure())?.d().clone()))
+        let key = PrivateKey::generate(trial.bits, &insecure())?;
+        trial.seek(key.primes().iter().chain([key.d()]));
+        Ok(())
     })
     .variable_time(),
-    operation("RSA key to and from a file's text", &[512], |trial| {
-        let key = Key::RsaPrivate(one_key(trial)?);
-        trial.run(|_| key.to_pem(None), |text| Key::read(text.as_bytes(), None).map(Public))
-    })
-    .variable_time(),
+    operation("RSA key to and from a file's text", &[512], key_file).variable_time(),
 ];
 
 fn oaep() -> EncryptionScheme {
@@ -78,6 +78,16 @@ fn sign_batch(trial: &mut Trial) -> Result {
     trial.run(
         |source| Ok((used_key(&pairs, source)?, digests(source, rows, Sha1))),
         |(key, digests)| public_rows(key.sign_batch(digests, &SignatureScheme::Pkcs1v15, &OPTIONS)),
+    )
+}
+
+/// The third prime is always 2^127 - 1, so the lengths differ too.
+fn sign_with_three_primes(trial: &mut Trial) -> Result {
+    let [p, q] = Pairs::of_length(trial, trial.bits - 128)?.draw(&mut trial.source);
+    let key = key_of(&[p, q, marked(Natural::from_limbs(&[u64::MAX, u64::MAX >> 1]))])?;
+    trial.run(
+        |source| Ok(Sha1.digest(&source.word(0).to_le_bytes())),
+        |digest| key.sign(digest, &SignatureScheme::Pkcs1v15).map(Public),
     )
 }
 
@@ -142,4 +152,16 @@ fn decrypt_batch(trial: &mut Trial) -> Result {
         |source| (0..rows).map(|_| unpadded(&key, source)).collect::<Result<Vec<_>>>(),
         |blocks| key.decrypt_batch_hazmat(blocks, &OPTIONS),
     )
+}
+
+/// It seeks the key's numbers, and their base64: the file's last lines hold only secrets.
+fn key_file(trial: &mut Trial) -> Result {
+    // Marks would spread from the numbers to their lengths, which DER shows.
+    secret::track(false);
+    let key = PrivateKey::generate(trial.bits, &insecure())?;
+    let text = Key::RsaPrivate(key.clone()).to_pem(None)?;
+    Key::read(text.as_bytes(), None)?;
+    let digits = Natural::from_le_bytes(text.lines().nth_back(2).expect("a key has many lines").as_bytes());
+    trial.seek(key.primes().iter().chain(key.crt_exponents()).chain([key.d(), &digits]));
+    Ok(())
 }

@@ -24,7 +24,6 @@ type Accept<'a> = &'a (dyn Fn(&Natural) -> Result<bool> + Sync);
 pub struct Search<'a> {
     bits: usize,
     top_bits: usize,
-    class: Option<(&'a [u64], &'a [u64])>,
     safe: bool,
     accept: Accept<'a>,
 }
@@ -32,18 +31,12 @@ pub struct Search<'a> {
 impl<'a> Search<'a> {
     /// An odd prime of exactly `bits` bits.
     pub fn new(bits: usize) -> Self {
-        Self { bits, top_bits: 1, class: None, safe: false, accept: &|_| Ok(true) }
+        Self { bits, top_bits: 1, safe: false, accept: &|_| Ok(true) }
     }
 
     /// Its highest `count` bits are set.
     pub fn top_bits(self, count: usize) -> Self {
         Self { top_bits: count, ..self }
-    }
-
-    /// It is `residue` modulo `step`, which is even and the larger. A safe prime must be 3 modulo 4.
-    #[allow(dead_code, reason = "the groups will use it")]
-    pub fn congruent(self, residue: &'a Natural, step: &'a Natural) -> Self {
-        Self { class: Some((limbs::trimmed(residue.as_limbs()), limbs::trimmed(step.as_limbs()))), ..self }
     }
 
     /// `(p - 1)/2` is prime too.
@@ -67,7 +60,7 @@ impl<'a> Search<'a> {
             let message = format!("a {kind} of {bits} bits is over the limit of {MAX_KEY_BITS}");
             return fail(ErrorKind::TooLarge, message);
         }
-        let (residue, step) = self.class.unwrap_or(if self.safe { (&[3], &[4]) } else { (&[1], &[2]) });
+        let (residue, step) = if self.safe { (&[3], &[4]) } else { (&[1], &[2]) };
         let kernel = Scalar::new(inside::check(options)?);
         let sieve = Sieve::new(bits, step, self.safe, inside::stop(options))?;
         let work = (bits as u128).pow(4) / if self.safe { 32 } else { 1024 };
@@ -80,7 +73,9 @@ impl<'a> Search<'a> {
             hunt.over.store(true, Ordering::Relaxed);
             found
         })?;
-        Ok(found.into_iter().flatten().next().expect("the first thread to stop has a prime or an error"))
+        let prime = found.into_iter().flatten().next().expect("the first to stop has a prime or an error");
+        secret::classify(prime.as_limbs());
+        Ok(prime)
     }
 }
 

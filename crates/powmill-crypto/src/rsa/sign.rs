@@ -1,6 +1,7 @@
 //! Signing and verifying.
 
 use powmill_core::error::{Result, fail};
+use powmill_core::secret;
 
 use super::padding::{pkcs1_signature, pss};
 use super::rows::{self, Rows};
@@ -58,6 +59,7 @@ fn encode_with_salts(digests: &[Digest], parameters: &Pss, bits: usize) -> Resul
         digests.iter().map(|digest| pss::salt_len(digest.hash(), parameters, bits)).collect();
     let mut salts = vec![0; lens.iter().flatten().sum()];
     random::fill(&mut salts)?;
+    secret::declassify_all(&salts, "anyone can read the salt from the signature");
     let mut salts = &salts[..];
     let encode = |(digest, len): (&Digest, Result<usize>)| {
         let salt;
