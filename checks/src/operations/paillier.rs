@@ -37,14 +37,15 @@ fn encrypt(trial: &mut Trial, rows: usize) -> Result {
     )
 }
 
-/// The classes differ in both the key and the plaintexts.
+/// The classes differ in both the key and the ciphertexts, which are just units. Encrypting would follow
+/// the bits of each class's public modulus, and so change the time of the call that comes next.
 fn decrypt(trial: &mut Trial, rows: usize) -> Result {
     let (bits, pairs) = (trial.bits, Pairs::new(trial)?);
     trial.run(
         |source| {
             let key = key(&pairs, source)?;
-            let plaintexts = source.secrets(rows, bits - 1);
-            Ok((public_rows(key.public_key().encrypt_batch(&plaintexts, &OPTIONS))?.0, key))
+            let ciphertext = |_| key.public_key().ciphertext(&source.unmarked(2 * bits - 2));
+            Ok(((0..rows).map(ciphertext).collect::<Result<Vec<_>>>()?, key))
         },
         |(ciphertexts, key)| key.decrypt_batch(ciphertexts, &OPTIONS),
     )
