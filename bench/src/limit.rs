@@ -1,5 +1,6 @@
 //! The hardware's limit: the least time that a row's schoolbook products could take on this CPU.
 
+use std::cell::Cell;
 use std::time::Instant;
 
 use powmill::{Backend, Plan};
@@ -58,7 +59,8 @@ impl Work {
     }
 }
 
-/// Bits times bits a second, for the back end's best multiplier at this moment.
+/// Bits times bits a second, for the back end's best multiplier: the most seen so far, since a neighbour on the
+/// core can slow a whole trial.
 pub fn rate() -> Result<Option<f64>> {
     let Some((bits_squared, run)) = multiplier(Backend::current()?) else { return Ok(None) };
     let time = |_| {
@@ -66,7 +68,9 @@ pub fn rate() -> Result<Option<f64>> {
         run();
         start.elapsed().as_secs_f64()
     };
-    Ok(Some(bits_squared * TURNS as f64 / (0..100).map(time).fold(f64::MAX, f64::min)))
+    thread_local!(static LEAST: Cell<f64> = const { Cell::new(f64::MAX) });
+    LEAST.set((0..100).map(time).fold(LEAST.get(), f64::min));
+    Ok(Some(bits_squared * TURNS as f64 / LEAST.get()))
 }
 
 const TURNS: u64 = 20_000;

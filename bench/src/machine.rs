@@ -15,7 +15,7 @@ such a figure. OpenSSL and powmill are compared with their contexts prepared. Th
 `BN_mod_exp_mont_consttime` in constant time, and otherwise `mpz_powm` and `BN_mod_exp_mont`.
 
 \"Of limit\" is the least time that the row's schoolbook products could take, over powmill's time. That least time
-assumes the best window, no other work, and the rate of a bare loop of the back end's inner step, measured after the row.
+assumes the best window, no other work, and the best rate seen for a bare loop of the back end's inner step.
 Karatsuba's method can pass it.";
 
 pub fn describe(quick: bool) -> Result<String> {

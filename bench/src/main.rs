@@ -1,6 +1,7 @@
 //! Times powmill beside GMP and OpenSSL, and prints the report that docs/performance.md holds.
 
 mod case;
+mod chart;
 mod command;
 mod contest;
 mod limit;
@@ -24,7 +25,8 @@ fn usage() -> String {
         "usage: cargo xtask bench [--quick] [FILTER]...\n\n\
          A filter that is part of a section's name picks that section: {}.\n\
          Any other picks the rows that contain it, as in `single batch 2048 4096`.\n\
-         --quick takes too few rounds for its figures to be quoted.",
+         --quick takes too few rounds for its figures to be quoted.\n\
+         --chart measures nothing, and redraws the README's chart from docs/performance.md.",
         sections.join(", ")
     )
 }
@@ -34,6 +36,7 @@ fn run() -> Result<()> {
         std::env::args().skip(1).map(|word| word.to_lowercase()).partition(|word| word.starts_with("--"));
     match flags.iter().find(|&flag| flag != "--quick") {
         Some(flag) if flag == "--help" => return report::print(usage()),
+        Some(flag) if flag == "--chart" => return chart::draw(),
         Some(flag) => return Err(format!("unknown option {flag}\n{}", usage()).into()),
         None => {}
     }

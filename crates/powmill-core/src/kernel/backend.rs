@@ -15,7 +15,7 @@ pub enum Backend {
     Portable,
     /// x86-64 assembly with `mulx`, `adcx` and `adox`.
     Adx,
-    /// AVX2 and FMA vector lanes for batches.
+    /// AVX2 and FMA vectors, for batches and for long single powers.
     Avx2,
     /// AVX-512 IFMA vectors, for batches and for single powers.
     Ifma,

@@ -27,12 +27,12 @@ use core::ops::Range;
 
 use super::sums::{CHAINS, Operand, Pair, Sum, Sums};
 
-/// `a²`.
+/// `a²`, which first sets `b = 2a`.
 pub const SQUARE: u8 = 0;
 /// `a·b`.
 pub const PRODUCT: u8 = 1;
-/// `2·a·b - e`.
-pub const DOUBLED_LESS: u8 = 2;
+/// `a·b - e`, where `a` may be doubled and then counts as two products.
+pub const PRODUCT_LESS: u8 = 2;
 /// `a·b + c·d - e`.
 pub const TWO_PRODUCTS_LESS: u8 = 3;
 
@@ -67,6 +67,12 @@ pub struct Columns<const V: usize, const SHARED: bool, const TERMS: u8> {
 impl<const V: usize, const SHARED: bool, const TERMS: u8> Columns<V, SHARED, TERMS> {
     #[inline(always)]
     pub unsafe fn new(job: &Job) -> Self {
+        if TERMS == SQUARE {
+            for word in (0..4 * V * job.len).step_by(4) {
+                let limb = _mm256_loadu_pd(job.factors[0].add(word));
+                _mm256_storeu_pd(job.factors[1].add(word).cast_mut(), _mm256_add_pd(limb, limb));
+            }
+        }
         let power_of_two = |exponent: i64| f64::from_bits(((1023 + exponent) as u64) << 52);
         Self {
             job: *job,
@@ -97,7 +103,7 @@ impl<const V: usize, const SHARED: bool, const TERMS: u8> Columns<V, SHARED, TER
     pub unsafe fn find_digit(&mut self, index: usize, vector: usize, sum: Sum) {
         let (job, modulus) = (self.job, self.reduction().1);
         let mut low = sum.low;
-        if TERMS >= DOUBLED_LESS {
+        if TERMS >= PRODUCT_LESS {
             low = _mm256_sub_pd(low, Operand::<V>(job.subtrahend).load(index, vector));
         }
         let low = _mm256_fmadd_pd(self.carry[vector], self.scale, low);
@@ -126,11 +132,8 @@ impl<const V: usize, const SHARED: bool, const TERMS: u8> Columns<V, SHARED, TER
         let [a, b, c, d] = self.job.factors.map(Operand::<V>);
         let mut sums = Sums([Sum::zero(self.offset); CHAINS]);
         match TERMS {
-            SQUARE => sums.add_run::<false, false>((a, a), index, rows.start..index.div_ceil(2)),
+            SQUARE => sums.add_run::<false, false>((a, b), index, rows.start..index.div_ceil(2)),
             _ => sums.add_run::<false, false>((a, b), index, rows.clone()),
-        }
-        if TERMS == SQUARE || TERMS == DOUBLED_LESS {
-            sums.double(self.offset);
         }
         if TERMS == SQUARE && index % 2 == 0 {
             sums.add((a, a), index / 2, index / 2);

@@ -16,7 +16,7 @@ mod tests;
 mod tile;
 mod tiles;
 
-use columns::{DOUBLED_LESS, Job, PRODUCT, SQUARE, TWO_PRODUCTS_LESS};
+use columns::{Job, PRODUCT, PRODUCT_LESS, SQUARE, TWO_PRODUCTS_LESS};
 
 use super::channels::{ChannelStep, Constants};
 use super::{Backend, LaneModulus};
@@ -35,7 +35,7 @@ impl Avx2 {
     /// Words of scratch space for [`Self::product`].
     pub fn scratch_len(modulus: &LaneModulus) -> usize {
         let words = modulus.shape().len() * modulus.lanes();
-        if modulus.lanes() < 4 { spread::scratch_len(words) } else { 3 * words }
+        if modulus.lanes() < 4 { spread::scratch_len(words) } else { 4 * words }
     }
 
     /// See [`Vector::product`](super::Vector::product).
@@ -68,7 +68,7 @@ impl Avx2 {
         debug_assert!(shape.holds(acc));
     }
 
-    /// `acc = acc·by / R`, or `acc² / R`. `scratch` has room for one operand.
+    /// `acc = acc·by / R`, or `acc² / R`. `scratch` has room for two operands.
     fn one_digit_product(
         self,
         modulus: &LaneModulus,
@@ -77,19 +77,19 @@ impl Avx2 {
         scratch: &mut [u64],
     ) {
         let by = by.map(|by| operand(modulus, by));
-        let out = operand_mut(modulus, acc);
-        let quotient = scratch[..modulus.shape().len() * modulus.lanes()].as_mut_ptr().cast();
-        // SAFETY: see the module.
+        let (len, out) = (acc.len(), operand_mut(modulus, acc));
+        let quotient: *mut f64 = scratch[..2 * len].as_mut_ptr().cast();
+        // SAFETY: see the module; the scratch space is cut into two operands.
         unsafe {
             match by {
-                None => run::<SQUARE>(modulus, out, &[out], quotient),
+                None => run::<SQUARE>(modulus, out, &[out, quotient.add(len)], quotient),
                 Some(by) => run::<PRODUCT>(modulus, out, &[out, by], quotient),
             }
         }
     }
 
     /// The same modulo the square of `root`, on two digits: `acc` and `by` are each two operands, for
-    /// `low + high·root`. `scratch` has room for three operands.
+    /// `low + high·root`. `scratch` has room for four operands.
     ///
     /// If `x0·y0 + q·n = t·R`, then `x·y/R` is `t + n·((x0·y1 + x1·y0 - q)/R)` modulo `n²`.
     fn two_digit_product(self, root: &LaneModulus, acc: &mut [u64], by: Option<&[u64]>, scratch: &mut [u64]) {
@@ -98,16 +98,16 @@ impl Avx2 {
         let by = by.map(|by| by.split_at(len)).map(|(low, high)| (operand(root, low), operand(root, high)));
         let (low, high) = acc.split_at_mut(len);
         let (x0, x1) = (operand(root, low), operand_mut(root, high));
-        let new_low: *mut f64 = scratch[..3 * len].as_mut_ptr().cast();
-        // SAFETY: see the module; the scratch space is cut into three operands.
+        let new_low: *mut f64 = scratch[..4 * len].as_mut_ptr().cast();
+        // SAFETY: see the module; the scratch space is cut into four operands.
         unsafe {
-            let (quotient, spare) = (new_low.add(len), new_low.add(2 * len));
+            let [quotient, spare, twice_x0] = [1, 2, 3].map(|index| new_low.add(index * len));
             if let Some((y0, y1)) = by {
                 run::<PRODUCT>(root, new_low, &[x0, y0], quotient);
                 run::<TWO_PRODUCTS_LESS>(root, x1, &[x0, y1, x1, y0, quotient], spare);
             } else {
-                run::<SQUARE>(root, new_low, &[x0], quotient);
-                run::<DOUBLED_LESS>(root, x1, &[x0, x1, quotient], spare);
+                run::<SQUARE>(root, new_low, &[x0, twice_x0], quotient);
+                run::<PRODUCT_LESS>(root, x1, &[twice_x0, x1, quotient], spare);
             }
         }
         low.copy_from_slice(&scratch[..len]);
@@ -179,6 +179,7 @@ fn operand_mut(modulus: &LaneModulus, words: &mut [u64]) -> *mut f64 {
 ///
 /// # Safety
 /// The CPU has AVX2 and FMA, and each pointer reaches one operand of the modulus's shape and lanes.
+/// A square's second operand may be written.
 #[inline]
 unsafe fn run<const TERMS: u8>(
     modulus: &LaneModulus,
@@ -201,10 +202,10 @@ unsafe fn run<const TERMS: u8>(
     };
     // The limb counts at which each kernel breaks even were measured on Zen 3.
     let kernel: unsafe fn(&Job) = match (modulus.lanes(), modulus.is_shared(), len) {
-        (16, true, ..12) => columns::montgomery::<4, true, TERMS>,
+        (16, true, ..8) => columns::montgomery::<4, true, TERMS>,
         (16, true, _) => pairs::montgomery::<true, TERMS>,
-        (16, false, ..18) => columns::montgomery::<4, false, TERMS>,
-        (16, false, ..34) => pairs::montgomery::<false, TERMS>,
+        (16, false, ..14) => columns::montgomery::<4, false, TERMS>,
+        (16, false, ..40) => pairs::montgomery::<false, TERMS>,
         (16, false, _) => tiles::montgomery::<4, TERMS>,
         (8, _, ..16) => columns::montgomery::<2, false, TERMS>,
         (8, ..) => tiles::montgomery::<2, TERMS>,

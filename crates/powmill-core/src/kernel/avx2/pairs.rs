@@ -6,15 +6,15 @@
 //!
 //! # Range and exactness
 //! Both are as in [`super::columns`]. A product of differences only swaps two diagonal products for two
-//! others, and a sum that is still to be doubled has at most `N/2` of them, each worth four. A long product
-//! with `t` terms in a column takes `t/2` differences, at most `2N - t` steps in the diagonal, and 3 others.
+//! others. A long product with `t` terms in a column takes `t/2` differences, at most `2N - t` steps in the
+//! diagonal, and 3 others.
 //!
 //! # Safety
 //! Everything here needs AVX2 and FMA, and operands of `len` limbs, at least four.
 
 #![allow(unsafe_op_in_unsafe_fn, reason = "the module has one safety contract")]
 
-use super::columns::{Columns, DOUBLED_LESS, Job, PRODUCT, SQUARE, TWO_PRODUCTS_LESS};
+use super::columns::{Columns, Job, SQUARE, TWO_PRODUCTS_LESS};
 use super::sums::{CHAINS, Operand, Pair, Sum, Sums};
 
 /// One vector for each chain.
@@ -58,22 +58,16 @@ impl Column {
         if TERMS != SQUARE {
             self.advance(diagonal, (a, b), 0);
         }
-        if TERMS > PRODUCT {
-            self.advance(diagonal, if TERMS == DOUBLED_LESS { (a, b) } else { (c, d) }, 0);
+        if TERMS == TWO_PRODUCTS_LESS {
+            self.advance(diagonal, (c, d), 0);
         }
         // The newest digit stays out, so that the column need not wait for it to begin.
         self.advance(diagonal, reduction, 2);
 
-        let doubled = TERMS == SQUARE || TERMS == DOUBLED_LESS;
-        let mut sums = Sums(if doubled { [Sum::zero(columns.offset); V] } else { diagonal.0 });
+        let mut sums = Sums(diagonal.0);
         match TERMS {
-            SQUARE => sums.add_run::<false, false>((a, a), index, first..middle),
+            SQUARE => sums.add_run::<false, false>((a, b), index, first..middle),
             _ => sums.add_run::<false, true>((a, b), index, first..middle),
-        }
-        if doubled {
-            for vector in 0..V {
-                sums.0[vector] = sums.0[vector].doubled_plus(diagonal.0[vector], columns.offset);
-            }
         }
         if TERMS == SQUARE && index % 2 == 0 {
             sums.add((a, a), index / 2, index / 2);

@@ -68,16 +68,6 @@ impl Sum {
         let a = a.load(i, vector);
         self.step(if subtract { _mm256_xor_pd(a, _mm256_set1_pd(-0.0)) } else { a }, b.load(i, vector));
     }
-
-    /// Twice this, plus `other`.
-    #[inline(always)]
-    pub unsafe fn doubled_plus(self, other: Self, offset: __m256d) -> Self {
-        let two = _mm256_set1_pd(2.0);
-        Self {
-            high: _mm256_fmadd_pd(_mm256_sub_pd(self.high, offset), two, other.high),
-            low: _mm256_fmadd_pd(self.low, two, other.low),
-        }
-    }
 }
 
 /// One column in every vector. With fewer than `CHAINS` vectors, each has several chains, which take
@@ -132,13 +122,6 @@ impl<const VECTORS: usize> Sums<VECTORS> {
                 (x, y) = (_mm256_sub_pd(x, a.load(j, vector)), _mm256_sub_pd(y, b.load(i, vector)));
             }
             self.0[turn * VECTORS + vector].step(x, y);
-        }
-    }
-
-    #[inline(always)]
-    pub unsafe fn double(&mut self, offset: __m256d) {
-        for Sum { high, low } in &mut self.0 {
-            (*high, *low) = (_mm256_fmsub_pd(*high, _mm256_set1_pd(2.0), offset), _mm256_add_pd(*low, *low));
         }
     }
 

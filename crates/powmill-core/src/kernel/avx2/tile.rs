@@ -67,15 +67,14 @@ macro_rules! terms {
     };
 }
 
-/// Every term with `i < j`. The pointer to `a[i]` meets the one to `a[j]` in an even column, and passes it in
-/// an odd one.
+/// Every term with `i < j`. The rows end at `middle` in an even column, and step over it in an odd one.
 #[rustfmt::skip]
 macro_rules! half {
-    ($kind:ident, $a_j:literal) => { concat!(
+    ($kind:ident) => { concat!(
         ".if {sloped}\n",
         terms!($kind 0: 0), terms!($kind 1: 0 1), terms!($kind 2: 0 1 2), terms!($kind next 3),
         ".endif\n",
-        "2:\n", terms!($kind 0: 0 1 2 3), terms!($kind next 1), "cmp {a_i}, ", $a_j, "\n jb 2b\n ja 3f\n",
+        "2:\n", terms!($kind 0: 0 1 2 3), terms!($kind next 1), "cmp {a_i}, {middle}\n jb 2b\n ja 3f\n",
         terms!($kind 0: 1 2 3), terms!($kind 1: 3), "jmp 4f\n",
         "3:\n", terms!($kind 0: 2 3),
         "4:\n",
@@ -100,6 +99,12 @@ macro_rules! on_sums {
 }
 
 impl<const V: usize, const SLOPED: bool> Tile<V, SLOPED> {
+    /// Where limb `column/2` of `a` would be.
+    #[inline(always)]
+    unsafe fn middle(&self, a: Operand<V>) -> *const f64 {
+        a.at(0, self.vector).add(2 * V * self.column)
+    }
+
     /// Adds `a[i]·b[j]` for `i` below [`SPAN`], and for `j` below it where `i` is below the tile's columns.
     #[inline]
     #[target_feature(enable = "avx2,fma")]
@@ -117,13 +122,15 @@ impl<const V: usize, const SLOPED: bool> Tile<V, SLOPED> {
         )
     }
 
-    /// Adds `a[i]·a[j]` for `first ≤ i < j`.
+    /// Adds `a[i]·b[j]` for `first ≤ i < j`.
     #[inline]
     #[target_feature(enable = "avx2,fma")]
-    pub unsafe fn add_half_square(&mut self, a: Operand<V>, first: usize) {
-        on_sums!(self; half!(products, "{b_j}");
+    pub unsafe fn add_products(&mut self, (a, b): Pair<V>, first: usize) {
+        let middle = self.middle(a);
+        on_sums!(self; half!(products);
+            middle = in(reg) middle,
             a_i = inout(reg) a.at(first, self.vector) => _,
-            b_j = inout(reg) a.at(self.column - first, self.vector) => _,
+            b_j = inout(reg) b.at(self.column - first, self.vector) => _,
             sloped = const SLOPED as u8,
         )
     }
@@ -132,7 +139,9 @@ impl<const V: usize, const SLOPED: bool> Tile<V, SLOPED> {
     #[inline]
     #[target_feature(enable = "avx2,fma")]
     pub unsafe fn add_differences(&mut self, (a, b): Pair<V>, first: usize) {
-        on_sums!(self; half!(differences, "{a_j}");
+        let middle = self.middle(a);
+        on_sums!(self; half!(differences);
+            middle = in(reg) middle,
             a_i = inout(reg) a.at(first, self.vector) => _,
             b_i = inout(reg) b.at(first, self.vector) => _,
             a_j = inout(reg) a.at(self.column - first, self.vector) => _,

@@ -9,7 +9,7 @@
 
 #![allow(unsafe_op_in_unsafe_fn, reason = "the module has one safety contract")]
 
-use super::columns::{Columns, DOUBLED_LESS, Job, PRODUCT, SQUARE, TWO_PRODUCTS_LESS};
+use super::columns::{Columns, Job, SQUARE, TWO_PRODUCTS_LESS};
 use super::sums::{Operand, Sum};
 use super::tile::{SPAN, Tile};
 
@@ -39,8 +39,8 @@ unsafe fn change_diagonals<const V: usize, const TERMS: u8>(
     if TERMS != SQUARE {
         sum.change_diagonal((a, b), place, subtract);
     }
-    if TERMS > PRODUCT {
-        sum.change_diagonal(if TERMS == DOUBLED_LESS { (a, b) } else { (c, d) }, place, subtract);
+    if TERMS == TWO_PRODUCTS_LESS {
+        sum.change_diagonal((c, d), place, subtract);
     }
 }
 
@@ -52,27 +52,19 @@ unsafe fn sum<const V: usize, const TERMS: u8, const HIGH: bool>(
     (column, vector): (usize, usize),
     diagonal: &mut Sum,
 ) -> [Sum; SPAN] {
-    let (job, reduction, offset) = (&columns.job, columns.reduction(), columns.offset);
+    let (job, reduction) = (&columns.job, columns.reduction());
     let [a, b, c, d] = job.factors.map(Operand::<V>);
     let first = if HIGH { column + 1 - job.len } else { 0 };
-    let mut tile = Tile::<V, HIGH> { sums: [Sum::zero(offset); SPAN], column, vector };
-    match TERMS {
-        SQUARE => tile.add_half_square(a, first),
-        DOUBLED_LESS => tile.add_differences((a, b), first),
-        _ => {}
-    }
+    let mut tile = Tile::<V, HIGH> { sums: [*diagonal; SPAN], column, vector };
     for (k, sum) in tile.sums.iter_mut().enumerate() {
         let (of_terms, of_reduction) =
             if HIGH { (first + k - 1, first + k - 1) } else { (column + k, column + k - SPAN) };
         change_diagonals::<V, TERMS>(diagonal, job, (of_terms, vector), HIGH);
         diagonal.change_diagonal(reduction, (of_reduction, vector), HIGH);
-        *sum = if matches!(TERMS, SQUARE | DOUBLED_LESS) {
-            sum.doubled_plus(*diagonal, offset)
-        } else {
-            *diagonal
-        };
+        *sum = *diagonal;
     }
     if TERMS == SQUARE {
+        tile.add_products((a, b), first);
         let middle = column.div_ceil(2);
         if column % 2 == 0 {
             tile.sums[0].change_diagonal((a, a), (middle, vector), false);
@@ -81,8 +73,7 @@ unsafe fn sum<const V: usize, const TERMS: u8, const HIGH: bool>(
             tile.sums[1].change_diagonal((a, a), (middle, vector), false);
             tile.sums[3].change_diagonal((a, a), (middle + 1, vector), false);
         }
-    }
-    if TERMS == PRODUCT || TERMS == TWO_PRODUCTS_LESS {
+    } else {
         tile.add_differences((a, b), first);
     }
     if TERMS == TWO_PRODUCTS_LESS {
