@@ -135,7 +135,7 @@ impl<const V: usize, const SHARED: bool, const TERMS: u8> Columns<V, SHARED, TER
             SQUARE => sums.add_run::<false, false>((a, b), index, rows.start..index.div_ceil(2)),
             _ => sums.add_run::<false, false>((a, b), index, rows.clone()),
         }
-        if TERMS == SQUARE && index % 2 == 0 {
+        if TERMS == SQUARE && index.is_multiple_of(2) {
             sums.add((a, a), index / 2, index / 2);
         }
         if TERMS == TWO_PRODUCTS_LESS {

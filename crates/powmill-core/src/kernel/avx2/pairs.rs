@@ -69,7 +69,7 @@ impl Column {
             SQUARE => sums.add_run::<false, false>((a, b), index, first..middle),
             _ => sums.add_run::<false, true>((a, b), index, first..middle),
         }
-        if TERMS == SQUARE && index % 2 == 0 {
+        if TERMS == SQUARE && index.is_multiple_of(2) {
             sums.add((a, a), index / 2, index / 2);
         }
         if TERMS == TWO_PRODUCTS_LESS {

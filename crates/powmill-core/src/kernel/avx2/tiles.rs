@@ -66,7 +66,7 @@ unsafe fn sum<const V: usize, const TERMS: u8, const HIGH: bool>(
     if TERMS == SQUARE {
         tile.add_products((a, b), first);
         let middle = column.div_ceil(2);
-        if column % 2 == 0 {
+        if column.is_multiple_of(2) {
             tile.sums[0].change_diagonal((a, a), (middle, vector), false);
             tile.sums[2].change_diagonal((a, a), (middle + 1, vector), false);
         } else {
