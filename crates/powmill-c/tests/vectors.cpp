@@ -1,6 +1,9 @@
 // The C++ test program: handles shared among threads, and the published vectors in the file it is given.
+// A second argument leaves out the vectors whose exponents have more bytes than that.
 
+#include <algorithm>
 #include <cfenv>
+#include <cstdint>
 #include <fstream>
 #include <memory>
 #include <string>
@@ -60,11 +63,14 @@ struct Case {
     }
 };
 
-void vectors(const char *path) {
+void vectors(const char *path, size_t most_exp_bytes) {
     std::ifstream file(path);
     std::vector<Case> cases;
     for (std::string line; std::getline(file, line);) cases.emplace_back(line);
     CHECK(cases.size() == 164);
+    const auto is_slow = [=](const Case &one) { return one.exp.bytes.size() > most_exp_bytes; };
+    cases.erase(std::remove_if(cases.begin(), cases.end(), is_slow), cases.end());
+    CHECK(cases.size() > 100);
 
     powmill_options options = powmill_default_options();
     options.flags = POWMILL_VARTIME;
@@ -132,5 +138,5 @@ void threads_share_handles_but_not_errors() {
 int main(int argc, char **argv) {
     threads_share_handles_but_not_errors();
     a_batch_under_another_rounding_mode();
-    if (argc > 1) vectors(argv[1]);
+    if (argc > 1) vectors(argv[1], argc > 2 ? std::stoul(argv[2]) : SIZE_MAX);
 }

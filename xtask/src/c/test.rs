@@ -55,7 +55,9 @@ pub fn test() -> Outcome {
         site.build(name, compile, link)?;
         expect(name, &site.run("", name, arguments)?, output)?;
         if has_valgrind {
-            expect(name, &site.run(VALGRIND, name, arguments)?, output)?;
+            // Long exponents touch no more memory, and Valgrind emulates the vector kernel slowly.
+            let arguments = if arguments.is_empty() { String::new() } else { format!("{arguments} 32") };
+            expect(name, &site.run(VALGRIND, name, &arguments)?, output)?;
         }
         println!("ok      {name}{}", if has_valgrind { ", and clean under Valgrind" } else { "" });
     }

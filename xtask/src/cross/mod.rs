@@ -12,9 +12,6 @@ use crate::process::{self, at, capture, cargo, is_installed, target_dir};
 use crate::{Outcome, root};
 use platforms::{ALL, Check, HOST, Platform};
 
-/// Tests are built once here, so the quickest build that still emulates at a fair speed is best.
-const QUICK_BUILD: &str = "--config profile.dev.opt-level=1";
-
 pub fn run(names: &[&str]) -> Outcome {
     let known: Vec<_> = ALL.iter().map(|platform| platform.name).collect();
     if let Some(unknown) = names.iter().find(|name| !known.contains(name)) {
@@ -113,7 +110,7 @@ fn engine(platform: &Platform) -> Result<Command, String> {
         // The very programs that `cargo xtask test` builds, with every kernel in them.
         command.arg("--workspace");
     } else {
-        command.args(QUICK_BUILD.split(' ')).args(["--package", "powmill", "--package", "powmill-core"]);
+        command.args(["--package", "powmill", "--package", "powmill-core"]);
     }
     for folder in ["powmill", "powmill-core"].map(|name| root().join("crates").join(name).join("tests")) {
         for entry in at(&folder, folder.read_dir())? {

@@ -49,7 +49,11 @@ pub const ALL: &[Platform] = &[
         name: "wasm32",
         target: "wasm32-wasip1",
         summary: "the engine's tests under Node, but for those that need threads or temporary files",
-        check: Check::Run { runner: &["node", "--no-warnings", WASI_RUNNER], linker: None },
+        // Node 20 crashes if it collects garbage during one of WASI's fast calls.
+        check: Check::Run {
+            runner: &["node", "--no-warnings", "--no-turbo-fast-api-calls", WASI_RUNNER],
+            linker: None,
+        },
         needs: &[("node", "nodejs")],
         faults: &[("wide_usize", "planted fault")],
     },

@@ -13,6 +13,7 @@ mod avx2;
 mod backend;
 pub mod carry;
 pub mod channels;
+#[cfg_attr(not(target_arch = "x86_64"), allow(dead_code, reason = "only the tests' model can run it there"))]
 mod ifma;
 mod lane_form;
 mod portable;

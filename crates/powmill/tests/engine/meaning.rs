@@ -32,7 +32,11 @@ fn check_vectors(cases: Vec<Case>, lines: &[Value]) {
             "{options:?}"
         );
         assert_eq!(run_batch(&cases, NONE_SHARED, &options), expected, "{options:?}");
-        assert_eq!(run_batch(&repeated, NONE_SHARED, &options), repeats, "{options:?}");
+    }
+    for backend in backends_with_lanes() {
+        for options in [secret(backend), secret(backend).vartime()] {
+            assert_eq!(run_batch(&repeated, NONE_SHARED, &options), repeats, "{options:?}");
+        }
     }
 }
 

@@ -24,7 +24,7 @@ fn moduli(inputs: &mut Inputs, words: usize) -> [BigUint; 5] {
     ]
 }
 
-fn check_size(inputs: &mut Inputs, words: usize, exp_bits: usize) {
+fn check_size(inputs: &mut Inputs, words: usize, exp_bits: usize, backends: &[Backend]) {
     let mut cases = Vec::new();
     for modulus in moduli(inputs, words) {
         let bases = [
@@ -35,30 +35,51 @@ fn check_size(inputs: &mut Inputs, words: usize, exp_bits: usize) {
         ];
         cases.extend(bases.map(|base| Case::new(base, inputs.bits(exp_bits), modulus.clone())));
     }
-    cases.iter().for_each(Case::check);
-    check_batch(&cases, NONE_SHARED);
-    check_batch(&cases[3..], ONE_MODULUS);
+    let expected = expected_batch(&cases, NONE_SHARED);
+    let with_one_modulus = expected_batch(&cases[3..], ONE_MODULUS);
+    for options in backends.iter().flat_map(|&backend| [secret(backend), secret(backend).vartime()]) {
+        let singles: Vec<_> = cases.iter().map(|case| outcome(case.run(&options))).collect();
+        assert_eq!(singles, expected, "{words} words, {options:?}");
+        assert_eq!(run_batch(&cases, NONE_SHARED, &options), expected, "{words} words, {options:?}");
+        assert_eq!(
+            run_batch(&cases[3..], ONE_MODULUS, &options),
+            with_one_modulus,
+            "{words} words, {options:?}"
+        );
+    }
 }
 
 #[test]
 fn every_limb_count_to_70() {
     let mut inputs = Inputs::new(10);
-    (1..=70).for_each(|words| check_size(&mut inputs, words, 24));
+    (1..=70).for_each(|words| check_size(&mut inputs, words, 24, &backends()));
+}
+
+/// The sizes over 70 words at which a back end changes its method.
+fn thresholds(backend: Backend) -> Vec<usize> {
+    let width = |words: usize| {
+        LaneShape::new(backend, words, false).map(|shape| shape.width() + u32::from(shape.sums_fit(52)))
+    };
+    match backend {
+        Backend::Avx2 => (71..=LaneShape::max_words(backend) + 1)
+            .filter(|&words| width(words) != width(words - 1))
+            .collect(),
+        Backend::Ifma => vec![LaneShape::max_words(backend) + 1],
+        _ => {
+            let second_split = [2 * KARATSUBA_MUL - 1, 2 * KARATSUBA_SQUARE - 1];
+            [second_split, [SUBQUADRATIC_REDUCTION, SUBQUADRATIC_REDUCTION + 2]].concat()
+        }
+    }
 }
 
 #[test]
 fn both_sides_of_each_threshold() {
     let mut inputs = Inputs::new(11);
-    let width = |words: usize| {
-        LaneShape::new(Backend::Avx2, words, false).map(|shape| shape.width() + u32::from(shape.sums_fit(52)))
-    };
-    let narrower_limbs =
-        (71..=LaneShape::max_words(Backend::Avx2) + 1).filter(|&words| width(words) != width(words - 1));
-    let second_split =
-        [2 * KARATSUBA_MUL - 1, 2 * KARATSUBA_SQUARE - 1, SUBQUADRATIC_REDUCTION, SUBQUADRATIC_REDUCTION + 2];
-    for threshold in narrower_limbs.chain(second_split).chain([LaneShape::max_words(Backend::Ifma) + 1]) {
-        check_size(&mut inputs, threshold - 1, 5);
-        check_size(&mut inputs, threshold, 5);
+    for backend in backends() {
+        for threshold in thresholds(backend) {
+            check_size(&mut inputs, threshold - 1, 5, &[backend]);
+            check_size(&mut inputs, threshold, 5, &[backend]);
+        }
     }
 }
 

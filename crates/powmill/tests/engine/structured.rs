@@ -48,7 +48,9 @@ fn declared_squares_of_every_shape() {
                 square.clone(),
                 (&one << (2 * bits)) - 1u8,
             ];
-            bases.extend((0..11).map(|_| big(&inputs.rough_limbs(2 * words))));
+            // Sixteen rows fill the widest group of lanes. Emulated CPUs have none, and are slow.
+            let rough = if backends_with_lanes().is_empty() { 1 } else { 11 };
+            bases.extend((0..rough).map(|_| big(&inputs.rough_limbs(2 * words))));
             let pairs: Vec<_> = bases
                 .into_iter()
                 .map(|base| (base.into(), inputs.bits(if words > 100 { 3 } else { 20 }).into()))

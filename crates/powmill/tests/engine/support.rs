@@ -17,12 +17,22 @@ pub fn backends() -> Vec<Backend> {
             .filter(|backend| !runs(backend))
             .for_each(|backend| report_skipped(&format!("the {backend} back end")));
     });
-    Backend::ALL.iter().copied().filter(runs).collect()
+    // The model's run follows one on the CPU's own back ends.
+    let is_modelled = std::env::var_os("POWMILL_BACKEND").is_some_and(|name| name == "ifma-model");
+    if is_modelled { vec![best] } else { Backend::ALL.iter().copied().filter(runs).collect() }
+}
+
+pub fn backends_with_lanes() -> Vec<Backend> {
+    backends().into_iter().filter(|backend| matches!(backend, Backend::Avx2 | Backend::Ifma)).collect()
+}
+
+pub fn secret(backend: Backend) -> Options {
+    Options::new().backend(backend).threads(1)
 }
 
 /// One thread on each back end, with every operand secret.
 pub fn secret_modes() -> Vec<Options> {
-    backends().into_iter().map(|backend| Options::new().backend(backend).threads(1)).collect()
+    backends().into_iter().map(secret).collect()
 }
 
 /// The same with every operand public.
