@@ -12,7 +12,7 @@ use crate::report::{self, Report, Verdict, microseconds};
 #[derive(Clone, Copy, Default)]
 pub struct Columns {
     pub new_modulus: bool,
-    /// The heading for a contender that is shown, but is no part of the ratio.
+    /// The heading for a further contender.
     pub reference: Option<&'static str>,
 }
 
@@ -38,6 +38,8 @@ pub struct Contest {
     pub gmp: Contender,
     pub openssl: Option<Contender>,
     pub reference: Option<Contender>,
+    /// Whether the reference is part of the ratio, rather than only shown.
+    pub reference_is_peer: bool,
     /// The products in one result, if they are known.
     pub work: Option<Work>,
 }
@@ -58,6 +60,7 @@ impl Contest {
             gmp: gmp::powers(mode),
             openssl,
             reference: None,
+            reference_is_peer: false,
         }
     }
 
@@ -85,8 +88,8 @@ impl Contest {
         let mut gmp = Entry::new("GMP", self.gmp, Share::Sample(self.sample));
         let mut openssl =
             self.openssl.map(|it| Entry::new("OpenSSL", it, Share::CheckingSample(self.sample)));
-        let mut reference =
-            self.reference.map(|it| Entry::new("the reference", it, Share::Glimpse(self.sample)));
+        let share = if self.reference_is_peer { Share::Sample } else { Share::Glimpse };
+        let mut reference = self.reference.map(|it| Entry::new("the reference", it, share(self.sample)));
 
         let entries = [Some(&mut ours), openssl.as_mut(), new.as_mut(), Some(&mut gmp), reference.as_mut()];
         let mut entries: Vec<_> = entries.into_iter().flatten().collect();
@@ -94,7 +97,8 @@ impl Contest {
             .map_err(|error| format!("{label}: {error}"))?;
 
         let over_gmp = new.as_ref().unwrap_or(&ours).speed_over(&gmp);
-        let ratio = openssl.as_ref().map_or(over_gmp, |openssl| ours.speed_over(openssl).min(over_gmp));
+        let peers = openssl.iter().chain(reference.iter().filter(|_| self.reference_is_peer));
+        let ratio = peers.map(|peer| ours.speed_over(peer)).fold(over_gmp, f64::min);
         let time = |entry: Option<&Entry>| entry.map_or(String::new(), |entry| microseconds(entry.time()));
         let mut cells = vec![time(Some(&ours))];
         cells.extend(columns.new_modulus.then(|| time(new.as_ref())));

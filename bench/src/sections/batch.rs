@@ -1,5 +1,7 @@
 //! Constant-time batches, on one thread and on two.
 
+use powmill::Backend;
+
 use crate::case::{Mode, Source};
 use crate::contest::{Columns, Contest};
 use crate::ours::{self, Context};
@@ -16,7 +18,8 @@ pub fn run(report: &mut Report) -> Result<()> {
     let note = "\
 Conversion into and out of the vector lanes is included. With a modulus per row, nobody's context is prepared.
 \"OpenSSL x2\" is `BN_mod_exp_mont_consttime_x2`, which runs two powers side by side at some sizes if the CPU has
-AVX-512 IFMA. It is no part of the ratio.";
+AVX-512 IFMA. It is part of the ratio when powmill may use those instructions too.";
+    let reference_is_peer = Backend::current()? == Backend::Ifma;
     let columns = Columns { new_modulus: true, reference: Some("OpenSSL x2") };
     columns.start(report, "Batches, constant-time", note);
 
@@ -29,7 +32,7 @@ AVX-512 IFMA. It is no part of the ratio.";
             let ours = |context| ours::batches(context, ours::options(MODE), rows);
             let contest = Contest::in_both_contexts(source, MODE, rows, Context::new(&modulus), ours)?;
             let reference = Some(openssl::paired_powers(Some(&modulus)));
-            Contest { reference, ..contest }.run(report, columns, &label, target)?;
+            Contest { reference, reference_is_peer, ..contest }.run(report, columns, &label, target)?;
         }
     }
     for bits in SIZES {
@@ -38,12 +41,8 @@ AVX-512 IFMA. It is no part of the ratio.";
             let source = Source { modulus: None, ..Source::new(bits, bits) };
             let contest = Contest::new(source, MODE, ROWS, ours::batch_of_moduli(ours::options(MODE)));
             let reference = Some(openssl::paired_powers(None));
-            Contest { reference, ..contest }.run(
-                report,
-                columns,
-                &label,
-                Some(if bits < 1024 { 1.6 } else { 2.5 }),
-            )?;
+            let target = Some(if bits < 1024 { 1.6 } else { 2.5 });
+            Contest { reference, reference_is_peer, ..contest }.run(report, columns, &label, target)?;
         }
     }
     Ok(())
