@@ -77,7 +77,7 @@ fn avx2_products(shape: LaneShape, lanes: usize) -> (u64, u64) {
     (square, mul)
 }
 
-/// The same for IFMA, measured on Zen 5 and scaled by the scalar kernel's times there.
+/// The same for IFMA, measured on Zen 4 and 5 and scaled by the scalar kernel's times on Zen 5.
 #[inline]
 fn ifma_products(shape: LaneShape, lanes: usize) -> (u64, u64) {
     let len = shape.len() as u64;
@@ -85,11 +85,11 @@ fn ifma_products(shape: LaneShape, lanes: usize) -> (u64, u64) {
         (440 * len * len + 1200 * len + 10_000, 580 * len * len + 1400 * len + 15_000)
     } else {
         // A short row waits for its quotient digit, and the longest keep their sum in memory.
-        let row = match Ifma::row_vectors(shape.len() * lanes) as u64 {
-            vectors @ ..=20 => (770 * vectors + 1100).max(5100),
-            vectors => 1170 * vectors,
+        let (square, mul) = match Ifma::row_vectors(shape.len() * lanes) as u64 {
+            vectors @ ..=15 => ((540 * vectors + 1000).max(4200), (670 * vectors + 900).max(4400)),
+            vectors => (790 * vectors, 900 * vectors),
         };
-        (len * row + 25_000, len * row + 36_000)
+        (len * square + 25_000, len * mul + 36_000)
     }
 }
 

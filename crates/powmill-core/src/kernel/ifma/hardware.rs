@@ -57,6 +57,7 @@ fn in_register(mut vector: __m512i) -> __m512i {
 
 impl Vectors for Hardware {
     type Vector = __m512i;
+    const NEEDS_CONSTANT_LANES: bool = true;
 
     #[inline(always)]
     fn load(self, words: &Words) -> __m512i {
@@ -90,6 +91,18 @@ impl Vectors for Hardware {
         }
     }
 
+    #[inline(always)]
+    fn repeat(self, lanes: usize, words: &[u64]) -> __m512i {
+        // SAFETY: the CPU has the instructions, and each reads exactly the words of its slice.
+        unsafe {
+            match lanes {
+                1 => self.splat(words[0]),
+                2 => _mm512_broadcast_i32x4(_mm_loadu_si128(words[..2].as_ptr().cast())),
+                _ => _mm512_broadcast_i64x4(_mm256_loadu_si256(words[..4].as_ptr().cast())),
+            }
+        }
+    }
+
     on_registers! {
         splat(word: u64) -> __m512i = _mm512_set1_epi64(word as i64);
         add(a: __m512i, b: __m512i) -> __m512i = _mm512_add_epi64(a, b);
@@ -100,6 +113,11 @@ impl Vectors for Hardware {
         add_high(sum: __m512i, a: __m512i, b: __m512i) -> __m512i = _mm512_madd52hi_epu64(sum, a, b);
         permute(places: __m512i, a: __m512i) -> __m512i = _mm512_permutexvar_epi64(places, a);
         permute_two(places: __m512i, a: __m512i, b: __m512i) -> __m512i = _mm512_permutex2var_epi64(a, places, b);
+        down(lanes: usize, a: __m512i, b: __m512i) -> __m512i = match lanes {
+            1 => _mm512_alignr_epi64::<1>(b, a),
+            2 => _mm512_alignr_epi64::<2>(b, a),
+            _ => _mm512_alignr_epi64::<4>(b, a),
+        };
         equal(a: __m512i, b: __m512i) -> u8 = _mm512_cmpeq_epu64_mask(a, b);
         above(a: __m512i, b: __m512i) -> u8 = _mm512_cmpgt_epu64_mask(a, b);
         select(mask: u8, old: __m512i, new: __m512i) -> __m512i = _mm512_mask_blend_epi64(mask, old, new);

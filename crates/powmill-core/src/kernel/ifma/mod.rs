@@ -23,6 +23,8 @@ mod hardware;
 mod model;
 mod rows;
 mod scan;
+mod squares;
+mod sum;
 #[cfg(test)]
 mod tests;
 mod tiles;
@@ -30,6 +32,7 @@ mod vectors;
 
 use self::rows::Rows;
 use self::scan::{Own, Scan, Shared};
+use self::squares::Squares;
 use self::tiles::Tiles;
 use self::vectors::{Job, Words};
 pub(super) use self::vectors::{LIMB, SLOTS, WIDTH};
@@ -153,17 +156,27 @@ impl Ifma {
             };
         }
         match rows::vectors(product.acc.len()) {
-            2 => self.run(Rows::<2, WHOLE>(product)),
-            3 => self.run(Rows::<3, WHOLE>(product)),
-            4 => self.run(Rows::<4, WHOLE>(product)),
-            5 => self.run(Rows::<5, WHOLE>(product)),
-            6 => self.run(Rows::<6, WHOLE>(product)),
-            8 => self.run(Rows::<8, WHOLE>(product)),
-            10 => self.run(Rows::<10, WHOLE>(product)),
-            12 => self.run(Rows::<12, WHOLE>(product)),
-            15 => self.run(Rows::<15, WHOLE>(product)),
-            20 => self.run(Rows::<20, WHOLE>(product)),
-            _ => self.run(Rows::<0, WHOLE>(product)),
+            2 => self.spread::<2, WHOLE>(product),
+            3 => self.spread::<3, WHOLE>(product),
+            4 => self.spread::<4, WHOLE>(product),
+            5 => self.spread::<5, WHOLE>(product),
+            6 => self.spread::<6, WHOLE>(product),
+            8 => self.spread::<8, WHOLE>(product),
+            10 => self.spread::<10, WHOLE>(product),
+            12 => self.spread::<12, WHOLE>(product),
+            15 => self.spread::<15, WHOLE>(product),
+            _ => self.spread::<0, WHOLE>(product),
+        }
+    }
+
+    #[inline]
+    fn spread<const COUNT: usize, const WHOLE: bool>(self, product: Product) {
+        if !WHOLE && product.by.is_none() {
+            let top_limbs = &product.acc[product.acc.len() - product.modulus.lanes()..];
+            debug_assert!(top_limbs.iter().all(|&limb| limb <= LIMB / 2));
+            self.run(Squares::<COUNT>(product));
+        } else {
+            self.run(Rows::<COUNT, WHOLE>(product));
         }
     }
 

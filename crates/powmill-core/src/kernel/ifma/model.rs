@@ -21,6 +21,7 @@ fn mask(bit: impl Fn(usize) -> u64) -> u8 {
 
 impl Vectors for Model {
     type Vector = Words;
+    const NEEDS_CONSTANT_LANES: bool = false;
 
     fn splat(self, word: u64) -> Words {
         [word; SLOTS]
@@ -82,6 +83,16 @@ impl Vectors for Model {
     #[inline(never)]
     fn permute_two(self, places: Words, a: Words, b: Words) -> Words {
         places.map(|place| [&a, &b][place as usize / SLOTS % 2][place as usize % SLOTS])
+    }
+
+    #[inline(never)]
+    fn down(self, lanes: usize, a: Words, b: Words) -> Words {
+        from_fn(|slot| [&a, &b][(slot + lanes) / SLOTS][(slot + lanes) % SLOTS])
+    }
+
+    #[inline(never)]
+    fn repeat(self, lanes: usize, words: &[u64]) -> Words {
+        from_fn(|slot| words[slot & (lanes - 1)])
     }
 
     #[inline(never)]

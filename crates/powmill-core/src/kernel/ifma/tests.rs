@@ -97,7 +97,7 @@ fn limbs_at_their_bounds_stay_exact() {
     let kernels = kernels();
     for two_digit in [false, true] {
         for lanes in LANES {
-            for words in (1..=17).chain([24, 26, 32, 39, 48, 52, 64, 65, 84, 128]) {
+            for words in (1..=17).chain([24, 26, 32, 39, 48, 52, 64, 65, 77, 84, 97, 104, 128]) {
                 (0..12 / lanes).for_each(|seed| check(&kernels, words, two_digit, lanes, seed));
             }
         }

@@ -14,6 +14,8 @@ pub type Words = [u64; SLOTS];
 /// operation's time or addresses depend on a vector or a mask.
 pub trait Vectors: Copy {
     type Vector: Copy;
+    /// Whether the operations that take `lanes` are fast only where it is a constant.
+    const NEEDS_CONSTANT_LANES: bool;
 
     fn splat(self, word: u64) -> Self::Vector;
     fn load(self, words: &Words) -> Self::Vector;
@@ -38,6 +40,10 @@ pub trait Vectors: Copy {
     fn permute(self, places: Self::Vector, a: Self::Vector) -> Self::Vector;
     /// The same modulo 16, where `b` follows `a`.
     fn permute_two(self, places: Self::Vector, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    /// The slots of `a` and then `b`, from slot `lanes` on. There are 1, 2 or 4 lanes.
+    fn down(self, lanes: usize, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    /// The first `lanes` words, repeated to fill a vector.
+    fn repeat(self, lanes: usize, words: &[u64]) -> Self::Vector;
 
     fn equal(self, a: Self::Vector, b: Self::Vector) -> u8;
     fn above(self, a: Self::Vector, b: Self::Vector) -> u8;
