@@ -32,7 +32,7 @@ pub const ALL: &[Operation] = &[
     operation("power, full-length exponent", &[256, 2048], full_length),
     operation("power, even modulus", FEW, |trial| single(trial, even)),
     operation("power, square modulus", SQUARES, |trial| single(trial, square)).long(),
-    operation("power, spread across the vectors", &[1280], |trial| single(trial, odd)).long(),
+    operation("power, spread across the vectors", &[1792], |trial| single(trial, odd)).long(),
     operation("power, factored modulus", FEW, factored),
     operation("power, negative exponent and long base", &[256, 2048], inverse),
     operation("power, public exponent", FEW, public_exponent),

@@ -86,8 +86,8 @@ fn ifma_products(shape: LaneShape, lanes: usize) -> (u64, u64) {
     } else {
         // A short row waits for its quotient digit, and the longest keep their sum in memory.
         let (square, mul) = match Ifma::row_vectors(shape.len() * lanes) as u64 {
-            vectors @ ..=15 => ((540 * vectors + 1000).max(4200), (670 * vectors + 900).max(4400)),
-            vectors => (790 * vectors, 900 * vectors),
+            vectors @ ..=15 => ((580 * vectors + 1200).max(3000), (700 * vectors + 1200).max(3300)),
+            vectors => (820 * vectors, 930 * vectors),
         };
         (len * square + 25_000, len * mul + 36_000)
     }

@@ -15,7 +15,8 @@ use crate::stop::Stop;
 fn least_words(lanes: usize, backend: Backend) -> usize {
     match (lanes, backend) {
         (1, Backend::Ifma) => 10,
-        (1, _) => 20,
+        // At 24 words it is a draw on Zen 4, and a loss on a Zen 3 core whose other thread is busy.
+        (1, _) => 28,
         (2, Backend::Avx2) => 9,
         _ => 1,
     }
