@@ -16,7 +16,7 @@ class Group(Stored):
     The constructor checks that they agree, but only `check` tests that p and q are prime. A group builds
     tables as it is used, so keep it. Its files are Diffie-Hellman parameters.
 
-    >>> group = powmill.Group(23, 4, 11)
+    >>> group = powmill.Group(23, 4, q=11)
     >>> 2 in group, 5 in group
     (True, False)
     """
@@ -24,7 +24,7 @@ class Group(Stored):
     __module__ = "powmill"
     _KIND = "DH parameters"
 
-    def __init__(self, p: SupportsIndex, g: SupportsIndex, q: SupportsIndex | None = None) -> None:
+    def __init__(self, p: SupportsIndex, g: SupportsIndex, *, q: SupportsIndex | None = None) -> None:
         order = [] if q is None else [("order q", q)]
         self._native = self._narrow(_schemes.Key(Group._KIND, [("modulus p", p), ("generator g", g), *order]))
 
@@ -119,7 +119,7 @@ class Group(Stored):
         pem, q, private_bits = state
         group = cls.read(pem)
         if group.q != q:
-            group = cls(group.p, group.g, q)
+            group = cls(group.p, group.g, q=q)
         return group if private_bits is None else group.with_private_bits(private_bits)
 
     def __repr__(self) -> str:

@@ -37,7 +37,7 @@ class PrivateKey(PrivateInGroup[PublicKey]):
         A peer in another group, or outside the subgroup, raises InvalidKeyError. `strip` drops leading
         zero bytes, as TLS 1.2 does. That leaks the secret's first bits, so use such a key only once.
 
-        >>> group = powmill.Group(23, 4, 11)
+        >>> group = powmill.Group(23, 4, q=11)
         >>> PrivateKey(group, 3).derive(PublicKey(group, 2)).hex()
         '08'
         """

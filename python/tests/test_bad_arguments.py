@@ -6,7 +6,7 @@ import pytest
 
 from powmill import Group, dh, dsa, elgamal, lab, paillier, primes, rsa
 
-GROUP = Group(2**256 - 36113, 4, 2**255 - 18057)
+GROUP = Group(2**256 - 36113, 4, q=2**255 - 18057)
 RSA = rsa.PrivateKey.from_primes([2**607 - 1, 2**521 - 1])
 DSA, DH, ELGAMAL = (module.PrivateKey(GROUP, 12345) for module in (dsa, dh, elgamal))
 PAILLIER = paillier.PrivateKey(2**127 - 1, 2**107 - 1)

@@ -37,7 +37,7 @@ def test_files_round_trip(key, tmp_path):
     key.save(path)
     assert stat.S_IMODE(path.stat().st_mode) == 0o600
     assert (type(key).load(path), type(public).load(str(path))) == (key, public)
-    with pytest.raises(FileExistsError, match=r"key\.pem"):
+    with pytest.raises(FileExistsError, match=r"key\.pem.*replace=True"):
         public.save(path)
     assert path.read_text() == key.to_pem()
     public.save(path, replace=True)
@@ -94,8 +94,8 @@ def test_no_secret_is_shown(key):
     "call",
     [
         lambda: rsa.PrivateKey(P * Q, 65537, X, [P, Q]),
-        lambda: dsa.PrivateKey(Group(23, 4, 11), X),
-        lambda: dh.PrivateKey(Group(23, 4, 11), -X),
+        lambda: dsa.PrivateKey(Group(23, 4, q=11), X),
+        lambda: dh.PrivateKey(Group(23, 4, q=11), -X),
         lambda: dh.PrivateKey(X, X),
         lambda: paillier.PrivateKey(X, X),
         lambda: paillier.PrivateKey(str(X), Q),
@@ -118,7 +118,7 @@ def stored_objects():
     return {
         **KEYS,
         **{f"{name} public": key.public_key for name, key in KEYS.items()},
-        "group": Group(23, 4, 11).with_private_bits(3),
+        "group": Group(23, 4, q=11).with_private_bits(3),
         "parameters": dsa.Parameters.named("rfc5114_1024_160"),
         "count": KEYS["elgamal"].public_key.encrypt_exponential(7),
         "integer": public.encrypt(-7),
@@ -154,7 +154,7 @@ def test_a_later_pickle_is_refused(key):
 
 def test_every_group_survives_a_pickle():
     named = Group.named("ffdhe2048")
-    groups = [*map(Group.named, Group.names()), Group(23, 5), Group(31, 2, 5), named.with_private_bits(300)]
+    groups = [*map(Group.named, Group.names()), Group(23, 5), Group(31, 2, q=5), named.with_private_bits(300)]
     for group in groups:
         restored = pickle.loads(pickle.dumps(group))
         assert (restored, restored.name, restored.to_pem()) == (group, group.name, group.to_pem())
@@ -188,7 +188,7 @@ def test_one_time_values_are_never_copied(original):
     [(rsa.PrivateKey.generate, 768), (paillier.PrivateKey.generate, 512), (Group.generate, 128)],
 )
 def test_searches_report_progress_and_refuse_weak_sizes(generate, bits):
-    with pytest.raises(InsecureError):
+    with pytest.raises(InsecureError, match="insecure=True"):
         generate(bits)
     reports = []
     made = generate(np.int16(bits), insecure=True, threads=1, progress=lambda *report: reports.append(report))

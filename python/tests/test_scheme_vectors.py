@@ -22,7 +22,7 @@ def rsa_key(case):
 
 
 def group(case):
-    return Group(case.p, case.g, getattr(case, "q", None))
+    return Group(case.p, case.g, q=getattr(case, "q", None))
 
 
 def test_rsa_signatures(cases):

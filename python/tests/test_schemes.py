@@ -121,7 +121,7 @@ def test_key_agreement():
         ours.derive(ours)
     with pytest.raises(InsecureError):
         dh.PrivateKey.generate(Group.named("modp1024"))
-    small = dh.PrivateKey(Group(1019, 4, 509), 2)
+    small = dh.PrivateKey(Group(1019, 4, q=509), 2)
     assert [small.derive(dh.PublicKey(small.group, 4), strip=strip) for strip in (False, True)] == [
         b"\0\x10",
         b"\x10",
@@ -129,12 +129,12 @@ def test_key_agreement():
 
 
 def test_groups():
-    group = Group(np.int8(23), gmpy2.mpz(4), 11)
+    group = Group(np.int8(23), gmpy2.mpz(4), q=11)
     assert group.contains_batch(range(-23, 47)) == [
         0 < x < 23 and pow(x, 11, 23) == 1 for x in range(-23, 47)
     ]
     with pytest.raises(InvalidKeyError, match="order"):
-        Group(23, 5, 11)
+        Group(23, 5, q=11)
     with pytest.raises(ValueError, match="ffdhe2048"):
         Group.named("p256")
     parameters = dsa.Parameters.generate(1024, 160, insecure=True)

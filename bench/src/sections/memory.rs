@@ -17,7 +17,7 @@ pub fn run(report: &mut Report) -> Result<()> {
     let note = "\
 `powmill batch --hex` on every core, reading rows of three 256-bit numbers from a pipe. The peak is the resident
 set's high-water mark, which Linux reports.";
-    report.table("Memory", note, &["", "time", "peak MB"]);
+    report.table("Memory", note, &["", "time a row", "peak MB"]);
     let sizes = if report.quick { [20_000, 200_000] } else { [1_000_000, 10_000_000] };
     let mut first_peak = None;
     for rows in sizes {

@@ -22,7 +22,13 @@ pub fn fail<T>(message: impl Into<String>) -> Result<T> {
 
 impl From<powmill::Error> for Failure {
     fn from(error: powmill::Error) -> Self {
-        Self::Error(error.to_string())
+        let message = error.to_string();
+        let hint = if message.ends_with("declare it public to allow that") {
+            " (--public or --vartime)"
+        } else {
+            ""
+        };
+        Self::Error(message + hint)
     }
 }
 

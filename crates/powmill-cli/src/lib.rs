@@ -3,8 +3,10 @@
 mod args;
 mod commands;
 mod failure;
+mod guard;
 mod input;
 mod number;
+mod number_file;
 mod output;
 mod progress;
 mod rows;

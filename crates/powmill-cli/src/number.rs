@@ -9,7 +9,7 @@ use powmill_core::limits::too_large;
 use powmill_core::natural::all_digits;
 
 use crate::failure::{Context, Result, fail};
-use crate::input::{Decoder, MAX_LINE_BYTES, Source};
+use crate::number_file::NumberFile;
 use crate::text::Text;
 
 /// Reads a cell or an argument. The error names the cause and never the value.
@@ -58,7 +58,7 @@ fn familiar_mistake(text: &[u8], hex: bool) -> Option<&'static str> {
         NOT_ASCII
     } else if is_scientific {
         "the number is in scientific notation, so a spreadsheet may have rounded it; \
-         format the column as text and enter every digit"
+         enter every digit, there in a column formatted as text"
     } else if digits_and(unsigned, b".,' ") && !digits_and(unsigned, b"") {
         "the number has a decimal point, a thousands separator or a space; write a whole number in plain digits"
     } else if text.starts_with(b"#") {
@@ -88,8 +88,18 @@ pub type Parse = fn(&[u8], bool) -> Result<Integer, Cow<'static, str>>;
 fn read_argument(name: &str, text: &str, hex: bool, parse: Parse) -> Result<Integer> {
     match text.strip_prefix('@') {
         Some("") => fail(format!("{name}: a file name must follow the @")),
-        Some(path) => parse(&read_digits(Path::new(path))?, hex).about(format_args!("{name}: {path}")),
-        None => parse(text.trim().as_bytes(), hex).about(name),
+        Some(path) => {
+            let digits = NumberFile::read(Path::new(path))?.into_digits(hex);
+            digits
+                .map_err(Cow::from)
+                .and_then(|digits| parse(&digits, hex))
+                .about(format_args!("{name}: {path}"))
+        }
+        None => parse(text.trim().as_bytes(), hex)
+            .map_err(|cause| {
+                if Path::new(text).is_file() { "this names a file; write @ before it".into() } else { cause }
+            })
+            .about(name),
     }
 }
 
@@ -100,44 +110,6 @@ pub fn natural_argument(name: &str, text: &str, hex: bool) -> Result<Natural> {
         fail(format!("{name}: the number is negative"))
     } else {
         Ok(number.into_magnitude())
-    }
-}
-
-/// The text of a file without its white space and colons.
-fn read_digits(path: &Path) -> Result<Text> {
-    let mut decoder = Decoder::new(Source::open(Some(path))?);
-    let mut text = Text::default();
-    while decoder.read_into(&mut text)? {
-        if text.len() > MAX_LINE_BYTES {
-            let (name, limit) = (&decoder.source.name, MAX_LINE_BYTES >> 20);
-            return fail(format!("{name}: the file is longer than the limit of {limit} MiB for one number"));
-        }
-    }
-    let mut digits = Text::with_capacity(text.len());
-    let mut rest = &text[..];
-    loop {
-        rest = match rest {
-            [] => return Ok(digits),
-            _ if let Some((run, rest)) = rest.split_at_checked(32)
-                && all_digits(run, true) =>
-            {
-                digits.append(run);
-                rest
-            }
-            // Before the arms below, whose branches would tell a letter from a decimal digit.
-            [byte, rest @ ..] if all_digits(&[*byte], true) => {
-                digits.append(&[*byte]);
-                rest
-            }
-            // A byte-order mark, a no-break space, and ASCII.
-            [0xef, 0xbb, 0xbf, rest @ ..]
-            | [0xc2, 0xa0, rest @ ..]
-            | [b':' | b' ' | b'\t'..=b'\r', rest @ ..] => rest,
-            [byte, rest @ ..] => {
-                digits.append(&[*byte]);
-                rest
-            }
-        };
     }
 }
 

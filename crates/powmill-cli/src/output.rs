@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use crate::failure::{Context, Failure, Result, fail};
+use crate::guard::Inputs;
 use crate::stdio;
 
 pub enum Output {
@@ -28,14 +29,14 @@ impl Output {
         Ok(Self::Stream { file: stdio::unbuffered(io::stdout()).about(&name)?, name })
     }
 
-    /// Opens `path`, or standard output for none or `-`, for the results of reading `input`.
-    pub fn open(path: Option<&Path>, input: Option<&Path>) -> Result<Self> {
+    /// Opens `path`, or standard output for none or `-`, for the results of reading `inputs`.
+    pub fn open(path: Option<&Path>, inputs: &Inputs) -> Result<Self> {
         let Some(path) = path.filter(|path| path.as_os_str() != "-") else { return Self::standard() };
         let name = path.display().to_string();
         if powmill_core::replace::is_stream(path) {
             return Ok(Self::Stream { file: File::options().append(true).open(path).about(&name)?, name });
         }
-        Replacement::prepare(path, input).map(Self::Replacement)
+        Replacement::prepare(path, inputs).map(Self::Replacement)
     }
 
     /// Writes whole lines, unbuffered.
@@ -89,17 +90,14 @@ pub struct Replacement {
 }
 
 impl Replacement {
-    fn prepare(path: &Path, input: Option<&Path>) -> Result<Self> {
+    fn prepare(path: &Path, inputs: &Inputs) -> Result<Self> {
         let target =
             if path.is_symlink() { fs::canonicalize(path).about(path.display())? } else { path.into() };
         let mut partial = target.clone().into_os_string();
         partial.push(".partial");
         let partial = PathBuf::from(partial);
-        if let (Some(Ok(input)), Ok(partial)) = (input.map(fs::canonicalize), fs::canonicalize(&partial))
-            && input == partial
-        {
-            return fail(format!("{}: the results would overwrite this input; rename it", partial.display()));
-        }
+        inputs.check_spared(path)?;
+        inputs.check_spared(&partial)?;
         check_folder(&partial).about(path.display())?;
         Ok(Self { target, partial, file: None, written: 0 })
     }
@@ -148,5 +146,9 @@ impl Replacement {
 pub fn check_folder(path: &Path) -> io::Result<()> {
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
     // The kind alone: the full error names the temporary file.
-    tempfile::tempfile_in(folder.unwrap_or(Path::new("."))).map(drop).map_err(|error| error.kind().into())
+    match tempfile::tempfile_in(folder.unwrap_or(Path::new("."))).map_err(|error| error.kind()) {
+        Ok(_) => Ok(()),
+        Err(kind @ io::ErrorKind::NotFound) => Err(io::Error::new(kind, "its folder does not exist")),
+        Err(kind) => Err(kind.into()),
+    }
 }

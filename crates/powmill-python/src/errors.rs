@@ -36,7 +36,9 @@ fn exception(kind: ErrorKind, message: String) -> PyErr {
         ErrorKind::WrongPassword => WrongPasswordError::new_err(message),
         ErrorKind::InvalidCiphertext => InvalidCiphertextError::new_err(message),
         ErrorKind::BadSignature => BadSignatureError::new_err(message),
-        ErrorKind::Insecure => InsecureError::new_err(message),
+        // Nothing overrides the verdict of a key's check.
+        ErrorKind::Insecure if message.starts_with("the key is weak") => InsecureError::new_err(message),
+        ErrorKind::Insecure => InsecureError::new_err(message + " (insecure=True allows it)"),
         // Exactly the class that `pow` raises, not a subclass.
         _ => PyValueError::new_err(message),
     }

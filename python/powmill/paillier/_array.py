@@ -209,7 +209,10 @@ class EncryptedArray(Pickled):
         return (self[row] for row in range(len(self)))
 
     def __array__(self, dtype: object = None, copy: object = None) -> NoReturn:
-        raise TypeError("an encrypted array cannot stand for plain numbers; decrypt it, or use ciphertexts()")
+        raise TypeError(
+            "an encrypted array cannot stand for plain numbers, as in NumPy's functions or as a factor: "
+            "Paillier cannot multiply two ciphertexts. Use the array's own methods, or decrypt it"
+        )
 
     def _multiplied(self, scalars: Objects, bits: int) -> Objects:
         shape = np.broadcast_shapes(self.shape, scalars.shape)

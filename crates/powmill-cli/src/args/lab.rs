@@ -172,6 +172,13 @@ impl LabFlags {
         }
     }
 
+    /// The arguments that are numbers.
+    pub fn numbers(&self) -> impl Iterator<Item = &str> {
+        [&self.blind_message, &self.blind_exp_multiple, &self.blind_exp_inverse]
+            .into_iter()
+            .filter_map(Option::as_deref)
+    }
+
     fn blinding(&self, hex: bool) -> Result<Option<Blinding>> {
         let flags = [
             ("--blind-message", &self.blind_message, Blinding::message as fn(_, _) -> _),

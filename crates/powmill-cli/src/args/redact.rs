@@ -8,7 +8,9 @@ pub fn without_numbers(mut error: clap::Error) -> clap::Error {
         ErrorKind::InvalidSubcommand => ContextKind::InvalidSubcommand,
         _ => ContextKind::InvalidValue,
     };
-    if matches!(error.get(quoted), Some(ContextValue::String(text)) if may_hold_a_number(text)) {
+    // A zero is the usual wrong count, and no one's secret.
+    if matches!(error.get(quoted), Some(ContextValue::String(text)) if text != "0" && may_hold_a_number(text))
+    {
         error.insert(quoted, ContextValue::String("<number>".to_owned()));
         // The tips quote it too.
         error.remove(ContextKind::Suggested);

@@ -32,6 +32,11 @@ impl Structure {
         if self.squared { Modulus::square_of } else { Modulus::new }
     }
 
+    /// The arguments that are numbers.
+    pub fn numbers(&self) -> impl Iterator<Item = &str> {
+        self.factors.iter().map(|text| prime_and_power(text).0)
+    }
+
     /// Reads the modulus from the argument called `name`.
     pub fn modulus(&self, name: &str, text: &str, hex: bool) -> Result<Modulus> {
         let value = number::short_argument(name, text, hex)?;
@@ -60,12 +65,17 @@ impl Structure {
     }
 }
 
+fn prime_and_power(text: &str) -> (&str, &str) {
+    let (prime, power) = text.rsplit_once('^').unwrap_or((text, "1"));
+    (prime.trim(), power.trim())
+}
+
 /// Reads `P` or `P^K`. `K` is decimal even under `--hex`.
 fn prime_power(index: usize, text: &str, hex: bool) -> Result<(Natural, u32)> {
     let name = format!("--factors, factor {index}");
-    let (prime, power) = text.rsplit_once('^').unwrap_or((text, "1"));
-    let Ok(power @ 1..) = power.trim().parse() else {
+    let (prime, power) = prime_and_power(text);
+    let Ok(power @ 1..) = power.parse() else {
         return fail(format!("{name}: the power after ^ must be a decimal number, 1 or more"));
     };
-    Ok((number::natural_argument(&name, prime.trim(), hex)?, power))
+    Ok((number::natural_argument(&name, prime, hex)?, power))
 }

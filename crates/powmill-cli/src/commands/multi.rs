@@ -6,6 +6,7 @@ use powmill::{Integer, Modulus, Natural, Operand, Options, multi_pow};
 
 use crate::args::Multi;
 use crate::failure::{Context, Result, fail};
+use crate::guard::{self, Inputs};
 use crate::input::{Reader, Schema, Source};
 use crate::number;
 use crate::progress::Progress;
@@ -13,6 +14,7 @@ use crate::rows::{Pace, Parser, Power, Shared, Workers};
 
 pub fn run(args: &Multi) -> Result<()> {
     let hex = args.settings.hex;
+    Inputs::of_numbers([args.modulus.as_str()], &[guard::rows(args.file.as_deref())])?;
     let source = Source::open(args.file.as_deref())?;
     let progress = Progress::of(&source);
     let options = args.settings.options(args.method.method()?, &progress)?;

@@ -2,10 +2,13 @@
 
 use crate::args::Pow;
 use crate::failure::Result;
+use crate::guard::Inputs;
 use crate::number;
 use crate::progress::Progress;
 
 pub fn run(args: &Pow) -> Result<()> {
+    let operands = [&args.base, &args.exp, &args.modulus].map(String::as_str);
+    Inputs::of_numbers(operands.into_iter().chain(args.structure.numbers()).chain(args.lab.numbers()), &[])?;
     let (hex, progress) = (args.settings.hex, Progress::hidden());
     let options = args.settings.options(args.method.method()?, &progress)?;
     let lab = args.lab.choices(&args.method, &args.structure, &args.settings, &progress)?;

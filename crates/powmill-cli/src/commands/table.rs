@@ -7,6 +7,7 @@ use powmill::{FixedBase, Modulus, TableInfo};
 
 use crate::args::TableBuild;
 use crate::failure::{Context, Result, fail};
+use crate::guard::Inputs;
 use crate::number;
 use crate::output::{self, Output};
 use crate::progress::Progress;
@@ -16,11 +17,13 @@ pub fn build(args: &TableBuild) -> Result<()> {
         return fail(format!("the {method} method builds no table for a fixed base"));
     }
     let hex = args.settings.hex;
+    let numbers = [&args.base, &args.modulus].into_iter().chain(&args.order);
+    let inputs = Inputs::of_numbers(numbers.map(String::as_str), &[])?;
     let options = args.settings.options(args.method.method()?, &Progress::hidden())?.batch_calls();
     let base = number::argument("--base", &args.base, hex)?;
     let modulus = Modulus::new(number::short_argument("--mod", &args.modulus, hex)?).about("--mod")?;
     let order = args.order.as_ref().map(|text| number::natural_argument("--order", text, hex)).transpose()?;
-    let output = Output::open(Some(&args.output), None)?;
+    let output = Output::open(Some(&args.output), &inputs)?;
     let table = match (order, args.settings.exp_bits) {
         (Some(order), _) => FixedBase::with_order(&base, &modulus, &order, &options)?,
         (None, Some(bits)) => FixedBase::new(&base, &modulus, bits, &options)?,

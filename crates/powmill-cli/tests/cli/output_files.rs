@@ -12,8 +12,6 @@ fn success_replaces_the_file_and_leaves_nothing_else() {
     shell.write("out.partial", "older");
     shell.pipe("4,13,497\n", "batch -o out").prints("");
     assert_eq!((shell.read("out"), shell.files()), ("445\n".to_owned(), vec!["out".to_owned()]));
-    shell.run("batch out --exp 2 --mod 1000 -o out").prints("");
-    assert_eq!(shell.read("out"), "25\n");
     shell.pipe("", "batch -o out").prints("");
     assert_eq!(shell.read("out"), "");
 }
@@ -37,9 +35,36 @@ fn failure_keeps_the_old_file_and_the_finished_rows() {
 }
 
 #[test]
+fn no_input_or_private_key_is_replaced() {
+    let shell = Shell::new();
+    shell.write("n", "7");
+    shell.run("table build --base 4 --mod 497 --exp-bits 8 -o table").prints("");
+    shell.run("key generate --bits 512 --insecure -o key").ok();
+    let contents = || ["n", "table", "key"].map(|name| shell.bytes(name));
+    let before = contents();
+    for (call, cause) in [
+        ("batch n --exp 2 --mod 1000 -o ./n", "overwrite this input"),
+        ("batch --exp @n --mod 1000 -o n", "overwrite this input"),
+        ("batch --exp 2 --mod 49 --factors @n^2 -o n", "overwrite this input"),
+        ("batch --table table -o table", "overwrite this input"),
+        ("table build --base @n --mod 497 --exp-bits 8 -o n", "overwrite this input"),
+        ("batch --exp 2 --mod 1000 -o key", "holds a private key"),
+        ("table build --base 4 --mod 497 --exp-bits 8 -o key", "holds a private key"),
+    ] {
+        shell.pipe("3\n", call).refuses(cause);
+    }
+    if cfg!(target_os = "linux") {
+        let mut redirected = shell.command("batch --exp 2 --mod 1000 -o n");
+        let child = redirected.stdin(std::fs::File::open(shell.path("n")).unwrap()).spawn().unwrap();
+        Outcome::of(child, "batch -o n < n".to_owned()).refuses("overwrite this input");
+    }
+    assert_eq!(contents(), before);
+}
+
+#[test]
 fn a_bad_destination_is_refused() {
     let shell = Shell::new();
-    shell.pipe("4,13,497\n", "batch -o absent/out").refuses("absent/out: ");
+    shell.pipe("4,13,497\n", "batch -o absent/out").refuses("absent/out: its folder does not exist");
     shell.pipe("4,13,497\n", "batch -o .").refuses(".: ");
 }
 

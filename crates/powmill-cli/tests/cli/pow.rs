@@ -67,6 +67,41 @@ fn numbers_from_files() {
 }
 
 #[test]
+fn a_wrapped_number_is_joined_and_a_list_is_refused() {
+    let shell = Shell::new();
+    let run = |lengths: &[usize]| {
+        shell.write("n", lengths.iter().map(|&len| "7".repeat(len) + "\r\n\n").collect::<String>());
+        shell.run("pow @n 1 1000")
+    };
+    for wrapped in [&[3][..], &[16, 1], &[64, 64], &[66, 64, 64, 5], &[62, 64, 64, 64]] {
+        run(wrapped).prints("777\n");
+    }
+    for list in [&[1, 2][..], &[3, 3, 3], &[20, 40], &[64, 20, 5], &[64, 63, 64], &[64, 64, 63, 1]] {
+        run(list).refuses("BASE: n: the file's lines are too short or uneven");
+    }
+    shell.write("n", "01:01");
+    shell.run("pow @n 1 1000").refuses("so it is hexadecimal");
+    shell.run("pow n 1 1000").refuses("BASE: this names a file; write @ before it");
+    shell.write("n", "0x01:01");
+    shell.run("pow @n 1 1000").prints("257\n");
+}
+
+#[test]
+fn standard_input_serves_one_input() {
+    for call in [
+        "pow @- 13 @-",
+        "pow @- 13 15 --factors 3,@-^1",
+        "batch --base 4 --mod @-",
+        "batch - --base @/dev/stdin",
+        "multi --mod @-",
+        "table build --base @- --mod @- --exp-bits 8 -o table",
+    ] {
+        Shell::new().pipe("497\n13\n", call).refuses("only one input can come from standard input");
+    }
+    Shell::new().pipe("497\n", "pow 4 13 @-").prints("445\n");
+}
+
+#[test]
 fn a_modulus_past_the_limit_is_refused() {
     let shell = Shell::new();
     shell.write("m", format!("0x1{}", "0".repeat(1 << 18)));

@@ -59,5 +59,10 @@ fn save_key(py: Python, key: &PyKey, path: PathBuf, password: Option<&[u8]>, rep
         let put = if replace { replace::replace } else { replace::create };
         put(&path, key.0.is_private(), fill)
     });
-    Ok(written.map_err(|cause| io::Error::new(cause.kind(), format!("{}: {cause}", path.display())))?)
+    let explain = |cause: io::Error| {
+        let hint =
+            if cause.kind() == io::ErrorKind::AlreadyExists { "; replace=True allows that" } else { "" };
+        io::Error::new(cause.kind(), format!("{}: {cause}{hint}", path.display()))
+    };
+    Ok(written.map_err(explain)?)
 }

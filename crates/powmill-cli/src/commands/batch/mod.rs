@@ -7,6 +7,7 @@ use powmill::Batch;
 
 use crate::args;
 use crate::failure::{Result, fail};
+use crate::guard::{self, Inputs};
 use crate::input::{Column, Reader, Schema, Source};
 use crate::number;
 use crate::output::Output;
@@ -17,7 +18,7 @@ use stream::Job;
 
 pub fn run(args: &args::Batch) -> Result<()> {
     let settings = &args.settings;
-    let schema = schema(args)?;
+    let (schema, inputs) = (schema(args)?, inputs(args)?);
     let source = Source::open(args.file.as_deref())?;
     let progress = Progress::of(&source);
     let mut options = settings.options(args.method.method()?, &progress)?;
@@ -25,7 +26,7 @@ pub fn run(args: &args::Batch) -> Result<()> {
     lab.as_ref().map(|setup| setup(&options).check()).transpose()?;
     let threads = options.thread_count()?;
     let mut shared = shared_operands(args)?;
-    let mut output = Output::open(args.output.as_deref(), args.file.as_deref())?;
+    let mut output = Output::open(args.output.as_deref(), &inputs)?;
     let table =
         args.table.as_deref().map(|path| engine::load_table(path, &options, &mut shared)).transpose()?;
 
@@ -48,6 +49,13 @@ pub fn run(args: &args::Batch) -> Result<()> {
     let job = Job::new(name, parser, shared, engine, &workers, args.keep_going);
     let outcome = stream::run(job, reader, first, pace, &mut output, &progress);
     output.finish(outcome)
+}
+
+fn inputs(args: &args::Batch) -> Result<Inputs> {
+    let operands = [&args.base, &args.exp, &args.modulus].into_iter().filter_map(Option::as_deref);
+    let files: Vec<_> =
+        [guard::rows(args.file.as_deref())].into_iter().chain(args.table.as_deref()).collect();
+    Inputs::of_numbers(operands.chain(args.structure.numbers()).chain(args.lab.numbers()), &files)
 }
 
 fn schema(args: &args::Batch) -> Result<Schema> {

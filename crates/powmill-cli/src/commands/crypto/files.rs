@@ -1,51 +1,24 @@
-//! The inputs and outputs of the commands: bounded reads, streamed hashes, and writes that lose nothing.
+//! The inputs and outputs of the commands: streamed hashes, and writes that lose nothing.
 
-use std::fs;
 use std::io::{self, IsTerminal};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use powmill::ErrorKind;
 use powmill_core::replace;
-use powmill_crypto::keys::{Key, MAX_FILE_BYTES};
 use powmill_crypto::{Digest, Hash};
 
 use crate::failure::{Context, Result, fail};
+pub use crate::guard::{Inputs, check_inputs, is_standard, read};
 use crate::input::Source;
 use crate::output::{self, Output};
-use crate::text::Text;
 
 const HASHED_AT_ONCE: u64 = 128 << 10;
 
 /// Far more than any signature or ciphertext.
 pub const MAX_BLOCK_BYTES: usize = 64 << 10;
 
-pub fn is_standard(path: &Path) -> bool {
-    path.as_os_str() == "-"
-}
-
 /// What messages call an input.
 pub fn name(path: &Path) -> String {
     if is_standard(path) { "standard input".to_owned() } else { path.display().to_string() }
-}
-
-/// Fails if two inputs are standard input, since the first would leave the second empty.
-pub fn check_inputs(inputs: &[&Path]) -> Result<()> {
-    if inputs.iter().filter(|path| is_standard(path) || **path == Path::new("/dev/stdin")).count() > 1 {
-        return fail("only one input can come from standard input");
-    }
-    Ok(())
-}
-
-/// The contents of a file, cut one byte past `limit`.
-pub fn read(path: &Path, limit: usize) -> Result<Text> {
-    let (mut source, mut text) = (Source::open(Some(path))?, Text::default());
-    while text.len() <= limit {
-        let room = (limit + 1 - text.len()).min(text.len().max(4096));
-        if text.append_with(room, |room| source.read(room))? == 0 {
-            break;
-        }
-    }
-    Ok(text)
 }
 
 /// Why what was read up to [`MAX_BLOCK_BYTES`] is plainly no signature or ciphertext.
@@ -70,45 +43,6 @@ pub fn digest(path: &Path, hash: Hash) -> Result<Digest> {
             count => hasher.update(&buffer[..count]),
         }
     }
-}
-
-/// The real paths of a command's inputs, which no result may replace.
-pub struct Inputs(Vec<PathBuf>);
-
-impl Inputs {
-    pub fn new(inputs: &[&Path]) -> Result<Self> {
-        check_inputs(inputs)?;
-        let files = inputs.iter().filter(|path| !is_standard(path));
-        let mut real: Vec<_> = files.filter_map(|path| fs::canonicalize(path).ok()).collect();
-        real.sort();
-        Ok(Self(real))
-    }
-
-    pub fn contains(&self, path: &Path) -> bool {
-        path.is_file() && fs::canonicalize(path).is_ok_and(|real| self.0.binary_search(&real).is_ok())
-    }
-
-    /// Fails if writing to `path` would destroy an input or a private key.
-    pub fn check_spared(&self, path: &Path) -> Result<()> {
-        if replace::is_stream(path) {
-            Ok(())
-        } else if self.contains(path) {
-            fail(format!("{}: the result would overwrite this input; choose another name", path.display()))
-        } else if holds_private_key(path) {
-            fail(format!("{}: this holds a private key; choose another name, or remove it", path.display()))
-        } else {
-            Ok(())
-        }
-    }
-}
-
-/// Also true for kinds of private key that powmill cannot use.
-fn holds_private_key(path: &Path) -> bool {
-    const LABEL: &[u8] = b"PRIVATE KEY-----";
-    let Some(Ok(file)) = path.is_file().then(|| read(path, MAX_FILE_BYTES)) else { return false };
-    memchr::memmem::find(&file, LABEL).is_some()
-        || Key::read(&file, None)
-            .map_or_else(|error| error.kind() == ErrorKind::WrongPassword, |key| key.is_private())
 }
 
 /// Where one result goes: a file, or standard output for none.
@@ -146,7 +80,7 @@ impl<'a> Target<'a> {
     fn put(&self, bytes: &[u8], private: bool) -> Result<()> {
         match self.0 {
             Some(path) if !replace::is_stream(path) => write(path, bytes, private),
-            stream => Output::open(stream, None)?.write(bytes),
+            stream => Output::open(stream, &Inputs::default())?.write(bytes),
         }
     }
 }

@@ -45,7 +45,9 @@ pub fn run(args: &KeyGenerate) -> Result<()> {
     });
     let key = key.map_err(advised)?;
     match (is_stream, args.force) {
-        (true, _) => Output::open(Some(path), None)?.write(key.to_pem(password)?.as_bytes()),
+        (true, _) => {
+            Output::open(Some(path), &files::Inputs::default())?.write(key.to_pem(password)?.as_bytes())
+        }
         (false, true) => key.save_replacing(path, password).about(path.display()),
         (false, false) => key.save(path, password).about(path.display()),
     }

@@ -280,7 +280,8 @@ impl fmt::Display for TableInfo {
         writeln!(f, "format version: {VERSION}\nmethod: {}", scheme.method())?;
         writeln!(
             f,
-            "modulus: {modulus_words} words of 64 bits{}",
+            "modulus: up to {} bits{}",
+            64 * modulus_words,
             if root_words > 0 { ", a declared square" } else { "" }
         )?;
         writeln!(

@@ -3,8 +3,6 @@
 //! The vectors of `a` form blocks. The rows of a block multiply by that block, by twice the
 //! number above it, and by nothing below it. Twice that number fits in the limbs, since `a < R/2`.
 
-#![expect(clippy::needless_range_loop, reason = "the loops must unroll, and closures might not be inlined")]
-
 use core::ops::Range;
 
 use super::Product;

@@ -4,6 +4,8 @@
 //! limb. Digits wait on each other, so the lowest column is also summed apart, in every slot: the next
 //! digit then does not wait for the move.
 
+#![expect(clippy::needless_range_loop, reason = "the loops must unroll, and closures might not be inlined")]
+
 use core::hint::black_box;
 
 use super::vectors::{Job, LIMB, SLOTS, Vectors, Words};

@@ -39,11 +39,3 @@ fn the_verdicts_on_speed_follow_the_times() {
     assert_eq!(judge(4.0, [0.9, 0.7, 0.8, 0.5], 100.0), [Holds; 7]);
     assert_eq!(judge(2.0, [0.95, 0.95, 1.0, 0.9], 1.0), [Fails, Partly, Fails, Fails, Partly, Partly, Fails]);
 }
-
-#[test]
-fn scratch_run() {
-    let s = crate::study::run("rsa-exponents", "/tmp/paillier-study", &Settings::new().quick()).unwrap();
-    println!("{s}");
-    let s = crate::study::run("rsa-exponents", "/tmp/paillier-study-full", &Settings::new()).unwrap();
-    println!("{s}");
-}

@@ -1,0 +1,88 @@
+//! Keeps a command from reading standard input twice, and from replacing an input or a private key.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use powmill::ErrorKind;
+use powmill_core::replace;
+use powmill_crypto::keys::{Key, MAX_FILE_BYTES};
+
+use crate::failure::{Result, fail};
+use crate::input::Source;
+use crate::text::Text;
+
+pub fn is_standard(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+/// The file of rows, which by default is standard input.
+pub fn rows(file: Option<&Path>) -> &Path {
+    file.unwrap_or(Path::new("-"))
+}
+
+/// Fails if two inputs are standard input, since the first would leave the second empty.
+pub fn check_inputs(inputs: &[&Path]) -> Result<()> {
+    if inputs.iter().filter(|path| is_standard(path) || **path == Path::new("/dev/stdin")).count() > 1 {
+        return fail("only one input can come from standard input");
+    }
+    Ok(())
+}
+
+/// The real paths of a command's inputs, which no result may replace.
+#[derive(Default)]
+pub struct Inputs(Vec<PathBuf>);
+
+impl Inputs {
+    pub fn new(inputs: &[&Path]) -> Result<Self> {
+        check_inputs(inputs)?;
+        // Standard input may be a file that the shell opened.
+        let files = inputs.iter().map(|&path| if is_standard(path) { Path::new("/dev/stdin") } else { path });
+        let mut real: Vec<_> = files.filter_map(|path| fs::canonicalize(path).ok()).collect();
+        real.sort();
+        Ok(Self(real))
+    }
+
+    /// The `@FILE` among the arguments `numbers`, and the other `files`.
+    pub fn of_numbers<'a>(numbers: impl IntoIterator<Item = &'a str>, files: &[&'a Path]) -> Result<Self> {
+        let named = numbers.into_iter().filter_map(|text| text.strip_prefix('@')).map(Path::new);
+        Self::new(&named.chain(files.iter().copied()).collect::<Vec<_>>())
+    }
+
+    pub fn contains(&self, path: &Path) -> bool {
+        path.is_file() && fs::canonicalize(path).is_ok_and(|real| self.0.binary_search(&real).is_ok())
+    }
+
+    /// Fails if writing to `path` would destroy an input or a private key.
+    pub fn check_spared(&self, path: &Path) -> Result<()> {
+        if replace::is_stream(path) {
+            Ok(())
+        } else if self.contains(path) {
+            fail(format!("{}: the result would overwrite this input; choose another name", path.display()))
+        } else if holds_private_key(path) {
+            fail(format!("{}: this holds a private key; choose another name, or remove it", path.display()))
+        } else {
+            Ok(())
+        }
+    }
+}
+
+/// Also true for kinds of private key that powmill cannot use.
+fn holds_private_key(path: &Path) -> bool {
+    const LABEL: &[u8] = b"PRIVATE KEY-----";
+    let Some(Ok(file)) = path.is_file().then(|| read(path, MAX_FILE_BYTES)) else { return false };
+    memchr::memmem::find(&file, LABEL).is_some()
+        || Key::read(&file, None)
+            .map_or_else(|error| error.kind() == ErrorKind::WrongPassword, |key| key.is_private())
+}
+
+/// The contents of a file, cut one byte past `limit`.
+pub fn read(path: &Path, limit: usize) -> Result<Text> {
+    let (mut source, mut text) = (Source::open(Some(path))?, Text::default());
+    while text.len() <= limit {
+        let room = (limit + 1 - text.len()).min(text.len().max(4096));
+        if text.append_with(room, |room| source.read(room))? == 0 {
+            break;
+        }
+    }
+    Ok(text)
+}
