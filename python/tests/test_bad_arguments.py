@@ -35,7 +35,7 @@ UNFIT = [
 ]
 
 CALLS = [
-    (Group, 23, 4, 11),
+    (Group, 23, 4, {"q": 11}),
     (Group.named, "ffdhe2048"),
     (Group.generate, 32, WEAK),
     (GROUP.with_private_bits, 99),
