@@ -126,6 +126,23 @@ fn with_fields(file: &[u8], fields: &[(usize, u32)]) -> Vec<u8> {
 }
 
 #[test]
+fn a_root_with_a_leading_zero_word_is_refused() {
+    let modulus = Modulus::square_of(Natural::from_limbs(&[u64::MAX, 5])).unwrap();
+    let options = Options::new().method(Method::Periodic).vartime();
+    let mut file = Vec::new();
+    FixedBase::new(&Natural::from(3), &modulus, 8, &options).unwrap().write_to(&mut file).unwrap();
+    let with_root_words = |words: usize| {
+        let mut body = with_fields(&file[..file.len() - 32], &[(36, words as u32)]);
+        // The root follows the header, and a modulus and a base of three words each.
+        let root_end = 56 + 8 * (3 + 3 + 2);
+        body.splice(root_end..root_end, vec![0; 8 * (words - 2)]);
+        FixedBase::read_from(&[&body[..], &Sha256::digest(&body)].concat()[..], &options)
+    };
+    assert!(with_root_words(2).unwrap().modulus().value() == modulus.value());
+    assert_refused(with_root_words(3), ErrorKind::InvalidTable, "its modulus is not valid");
+}
+
+#[test]
 fn newer_mismatched_and_oversized_files_say_why_they_are_refused() {
     let file = VERSION_1[0];
     assert_refused(load(&with_fields(file, &[(8, 2)])), ErrorKind::InvalidTable, "format version 2, newer");

@@ -219,6 +219,7 @@ impl FixedBase {
         let Some(modulus) = modulus
             .ok()
             .filter(|modulus| *modulus.value() == value && modulus.parts().words() == modulus_words)
+            .filter(|modulus| modulus.declared_root().map_or(0, |root| root.as_limbs().len()) == root_words)
         else {
             return corrupted("its modulus is not valid");
         };
