@@ -20,7 +20,10 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
 
 /// A forged table may give any result, but one below the modulus.
 fn read_and_use(file: &[u8]) {
-    for options in [bounded(5000), bounded(5000).vartime().batch_calls()] {
+    // A poll comes with each product, whose time grows as the square of the modulus's words.
+    let words = file.get(28..).and_then(<[u8]>::first_chunk).map_or(0, |field| u32::from_le_bytes(*field));
+    let polls = 5000 / (words / 32).clamp(1, 32).pow(2);
+    for options in [bounded(polls), bounded(polls).vartime().batch_calls()] {
         let Ok(table) = FixedBase::read_from(file, &options) else { continue };
         let ones = Natural::from_limbs(&vec![u64::MAX; (table.exp_bits() / 64).min(8)]);
         let exps = [Natural::from(0).into(), Natural::from(1).into(), Integer::from(-3), ones.into()];
