@@ -15,8 +15,8 @@ pub fn is_standard(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 
-/// The file of rows, which by default is standard input.
-pub fn rows(file: Option<&Path>) -> &Path {
+/// The file that was named, or else standard input.
+pub fn or_standard(file: Option<&Path>) -> &Path {
     file.unwrap_or(Path::new("-"))
 }
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use crate::failure::{Context, Failure, Result, fail};
-use crate::guard::Inputs;
+use crate::guard::{Inputs, is_standard};
 use crate::stdio;
 
 pub enum Output {
@@ -31,7 +31,7 @@ impl Output {
 
     /// Opens `path`, or standard output for none or `-`, for the results of reading `inputs`.
     pub fn open(path: Option<&Path>, inputs: &Inputs) -> Result<Self> {
-        let Some(path) = path.filter(|path| path.as_os_str() != "-") else { return Self::standard() };
+        let Some(path) = path.filter(|path| !is_standard(path)) else { return Self::standard() };
         let name = path.display().to_string();
         if powmill_core::replace::is_stream(path) {
             return Ok(Self::Stream { file: File::options().append(true).open(path).about(&name)?, name });

@@ -14,7 +14,7 @@ use crate::rows::{Pace, Parser, Power, Shared, Workers};
 
 pub fn run(args: &Multi) -> Result<()> {
     let hex = args.settings.hex;
-    Inputs::of_numbers([args.modulus.as_str()], &[guard::rows(args.file.as_deref())])?;
+    Inputs::of_numbers([args.modulus.as_str()], &[guard::or_standard(args.file.as_deref())])?;
     let source = Source::open(args.file.as_deref())?;
     let progress = Progress::of(&source);
     let options = args.settings.options(args.method.method()?, &progress)?;

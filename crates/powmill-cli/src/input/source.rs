@@ -6,6 +6,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use crate::failure::{Context, Result};
+use crate::guard::is_standard;
 use crate::stdio;
 
 pub struct Source {
@@ -19,7 +20,7 @@ pub struct Source {
 impl Source {
     /// Opens `path`, or standard input for none or `-`.
     pub fn open(path: Option<&Path>) -> Result<Self> {
-        let (file, name) = match path.filter(|path| path.as_os_str() != "-") {
+        let (file, name) = match path.filter(|path| !is_standard(path)) {
             Some(path) => (File::open(path), path.display().to_string()),
             None => (stdio::unbuffered(io::stdin()), "standard input".to_owned()),
         };

@@ -54,7 +54,7 @@ pub fn run(args: &args::Batch) -> Result<()> {
 fn inputs(args: &args::Batch) -> Result<Inputs> {
     let operands = [&args.base, &args.exp, &args.modulus].into_iter().filter_map(Option::as_deref);
     let files: Vec<_> =
-        [guard::rows(args.file.as_deref())].into_iter().chain(args.table.as_deref()).collect();
+        [guard::or_standard(args.file.as_deref())].into_iter().chain(args.table.as_deref()).collect();
     Inputs::of_numbers(operands.chain(args.structure.numbers()).chain(args.lab.numbers()), &files)
 }
 

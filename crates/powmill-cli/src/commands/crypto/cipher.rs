@@ -1,7 +1,5 @@
 //! `powmill encrypt` and `powmill decrypt`.
 
-use std::path::Path;
-
 use powmill_crypto::keys::Key;
 use powmill_crypto::rsa::{EncryptionScheme, Oaep};
 
@@ -9,9 +7,10 @@ use super::files::{self, Target};
 use super::key_file::{Named, public_half};
 use crate::args::{Cipher, EncryptionPadding};
 use crate::failure::{Context, Result, fail};
+use crate::guard::or_standard;
 
 pub fn encrypt(args: &Cipher) -> Result<()> {
-    let (file, input, scheme) = (Named::from(&args.key), input(args), scheme(args)?);
+    let (file, input, scheme) = (Named::from(&args.key), or_standard(args.file.as_deref()), scheme(args)?);
     let target = Target::binary(args.output.as_deref(), &file.with(&[input]))?;
     let key = file.open()?;
     let Key::RsaPublic(key) = public_half(&key) else {
@@ -30,7 +29,7 @@ pub fn encrypt(args: &Cipher) -> Result<()> {
 }
 
 pub fn decrypt(args: &Cipher) -> Result<()> {
-    let (file, input, scheme) = (Named::from(&args.key), input(args), scheme(args)?);
+    let (file, input, scheme) = (Named::from(&args.key), or_standard(args.file.as_deref()), scheme(args)?);
     let target = Target::new(args.output.as_deref(), &file.with(&[input]))?;
     let key = match file.open()? {
         Key::RsaPrivate(key) => key,
@@ -42,10 +41,6 @@ pub fn decrypt(args: &Cipher) -> Result<()> {
         return fail(format!("{}: the ciphertext {misfit}", files::name(input)));
     }
     target.write_secret(&key.decrypt(&ciphertext, &scheme).about(files::name(input))?)
-}
-
-fn input(args: &Cipher) -> &Path {
-    args.file.as_deref().unwrap_or(Path::new("-"))
 }
 
 fn scheme(args: &Cipher) -> Result<EncryptionScheme> {
